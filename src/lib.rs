@@ -1,0 +1,15 @@
+//! Game of Life boards as code.
+
+#![allow(dead_code, unused_imports)]
+
+mod budget;
+mod cli;
+mod diagnostic;
+mod engine;
+mod limits;
+mod pattern;
+mod rule;
+#[cfg(test)]
+mod testing;
+
+pub use cli::main;

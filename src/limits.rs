@@ -1,0 +1,28 @@
+//! Every limit that a user can meet. `docs/limits.md` lists them.
+
+use crate::diagnostic::{Code, Problem};
+
+// Boards.
+
+/// Cells along one side of a sized board.
+pub const BOARD_SIDE: u32 = 1 << 30;
+/// Cells in a sized board.
+pub const BOARD_AREA: u64 = 1 << 32;
+/// Bits in a coordinate or a step count, which bounds the depth of every quadtree.
+pub const COORDINATE_BITS: usize = 4096;
+
+// Scripts.
+
+// Pattern files.
+
+// Analysis.
+
+// Pictures.
+
+/// Stack for any thread that runs scripts or walks quadtrees; the depth limits are set to fit it.
+pub const STACK_BYTES: usize = 64 << 20;
+
+/// The refusal for going past a limit, such as `exceeded("board area", "2^32 cells")`.
+pub fn exceeded(name: &str, limit: impl std::fmt::Display) -> Problem {
+    Problem::new(Code::Limit, format!("this is past the {name} limit of {limit}"))
+}

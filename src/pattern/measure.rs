@@ -1,0 +1,109 @@
+//! Population, bounding box and digest, none of which lists cells.
+
+use dashu_int::ops::BitTest;
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Cells, Int, Node, NodeId, Plane, Rect, TILE, TILE_BITS};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+
+impl Cells {
+    /// Cells whose state is not 0.
+    pub fn population(&self) -> Int {
+        fn exact(node: &Node, known: &mut FxHashMap<NodeId, Int>) -> Int {
+            if node.population() < u64::MAX {
+                return node.population().into();
+            }
+            if let Some(population) = known.get(&node.id()) {
+                return population.clone();
+            }
+            let population: Int = node.children().iter().map(|child| exact(child, known)).sum();
+            known.insert(node.id(), population.clone());
+            population
+        }
+        exact(self.root(), &mut FxHashMap::default())
+    }
+
+    /// The bounding box; all zero when there are no cells.
+    pub fn bounds(&self) -> Rect {
+        if self.is_empty() {
+            return Rect::default();
+        }
+        let columns = |rows: &Plane| rows.iter().fold(0, |all, row| all | row);
+        let blank = |row: &&u64| **row == 0;
+        let left = self.margin([0, 2], |rows| columns(rows).trailing_zeros() as usize);
+        let right = self.margin([1, 3], |rows| columns(rows).leading_zeros() as usize);
+        let top = self.margin([0, 1], |rows| rows.iter().take_while(blank).count());
+        let bottom = self.margin([2, 3], |rows| rows.iter().rev().take_while(blank).count());
+        let extent = self.extent();
+        Rect::new(
+            extent.left + &left,
+            extent.top + &top,
+            extent.width - left - right,
+            extent.height - top - bottom,
+        )
+    }
+
+    /// The dead space between the cells and the side of the root along the `near` quarters.
+    fn margin(&self, near: [usize; 2], in_tile: impl Fn(&Plane) -> usize) -> Int {
+        type Nodes<'a> = SmallVec<[&'a Node; 8]>;
+        fn descend<'a>(nodes: &Nodes<'a>, quarters: [usize; 2]) -> Nodes<'a> {
+            let children =
+                nodes.iter().flat_map(|node| quarters.map(|quarter| &node.children()[quarter]));
+            children.filter(|child| !child.is_empty()).collect()
+        }
+        let mut margin = Int::ZERO;
+        let mut nearest: Nodes = smallvec![self.root()];
+        for level in (0..self.level()).rev() {
+            let mut next = descend(&nearest, near);
+            if next.is_empty() {
+                next = descend(&nearest, near.map(|quarter| 3 - quarter));
+                margin += Int::from(TILE) << level;
+            }
+            next.sort_unstable_by_key(|node| node.id());
+            next.dedup_by_key(|node| node.id());
+            nearest = next;
+        }
+        let margins =
+            nearest.iter().filter_map(|node| node.tile()).map(|tile| in_tile(&tile.occupied()));
+        margin + Int::from(margins.min().unwrap_or(0))
+    }
+
+    /// The same tree with its root as small as can be and starting at the bounding box's corner.
+    pub fn realigned(&self, budget: &Budget) -> Result<Self> {
+        let bounds = self.bounds();
+        let longest = (&bounds.width).max(&bounds.height);
+        let level = (longest - Int::ONE).bit_len().saturating_sub(TILE_BITS);
+        Ok(Self::from_root(self.square(&bounds.corner(), level, budget)?, level, bounds.corner()))
+    }
+
+    /// A hash of the shape, wherever it stands.
+    ///
+    /// Golden files store it, so its definition is frozen. In the [realigned](Self::realigned)
+    /// tree, an empty node hashes to 0, a tile to the XXH3-64 of its planes' rows and a branch to
+    /// that of its children's hashes, all as little-endian words.
+    pub fn digest(&self, budget: &Budget) -> Result<u64> {
+        fn hash(node: &Node, known: &mut FxHashMap<NodeId, u64>) -> u64 {
+            if let Some(&digest) = known.get(&node.id()) {
+                return digest;
+            }
+            let bytes: Vec<u8> = match node.tile() {
+                Some(tile) => {
+                    tile.planes().as_flattened().iter().flat_map(|row| row.to_le_bytes()).collect()
+                }
+                None => node
+                    .children()
+                    .iter()
+                    .flat_map(|child| hash(child, known).to_le_bytes())
+                    .collect(),
+            };
+            let digest = xxh3_64(&bytes);
+            known.insert(node.id(), digest);
+            digest
+        }
+        let mut known = FxHashMap::from_iter([(Node::Empty.id(), 0)]);
+        Ok(hash(self.realigned(budget)?.root(), &mut known))
+    }
+}

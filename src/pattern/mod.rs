@@ -1,0 +1,32 @@
+//! Sets of cells, and their geometry.
+//!
+//! [`Cells`] is the form in which every pattern rests and travels: an immutable quadtree of 64×64
+//! bit tiles whose nodes are shared. Cloning or moving one is free, empty space costs nothing, and
+//! a pattern of 10^30 cells takes only as much memory as its distinct parts. [`Bitmap`] and
+//! [`Builder`] are the ways in and out for patterns that are small enough to list.
+//!
+//! In every row of bits, bit 0 is the leftmost cell. A cell's state is spread over *planes*: bit
+//! `p` of the state is in plane `p`, so a two-state pattern has one plane.
+
+mod align;
+mod bitmap;
+mod builder;
+mod cells;
+mod combine;
+mod geometry;
+mod measure;
+mod node;
+mod orientation;
+mod reshape;
+#[cfg(test)]
+mod tests;
+mod tile;
+
+pub use bitmap::Bitmap;
+pub use builder::Builder;
+pub use cells::{Cell, Cells, PlacedTile};
+pub use combine::Mode;
+pub use geometry::{Int, Point, Rect};
+pub use node::{Node, NodeId};
+pub use orientation::Orientation;
+pub use tile::{Plane, TILE, TILE_BITS, Tile, ones, transpose};

@@ -1,0 +1,134 @@
+//! The 64×64 squares at the bottom of a quadtree.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Int, Orientation};
+
+pub const TILE_BITS: usize = 6;
+/// Cells along a tile's side.
+pub const TILE: usize = 1 << TILE_BITS;
+
+/// One bit of every cell's state: a word for each row.
+pub type Plane = [u64; TILE];
+
+const BLANK: Plane = [0; TILE];
+
+/// A square of cells.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Tile {
+    /// Never empty.
+    planes: SmallVec<[Plane; 1]>,
+}
+
+impl Default for Tile {
+    fn default() -> Self {
+        Self { planes: smallvec![BLANK] }
+    }
+}
+
+impl From<Plane> for Tile {
+    fn from(plane: Plane) -> Self {
+        Self { planes: SmallVec::from_buf([plane]) }
+    }
+}
+
+impl Tile {
+    /// A tile of `count` planes, made one by one.
+    pub fn from_fn(count: usize, plane: impl FnMut(usize) -> Plane) -> Self {
+        Self { planes: (0..count.max(1)).map(plane).collect() }
+    }
+
+    pub fn planes(&self) -> &[Plane] {
+        &self.planes
+    }
+
+    /// Planes past the last one are blank.
+    pub fn plane(&self, index: usize) -> &Plane {
+        self.planes.get(index).unwrap_or(&BLANK)
+    }
+
+    #[inline]
+    pub fn plane_mut(&mut self, index: usize) -> &mut Plane {
+        if index >= self.planes.len() {
+            self.planes.resize(index + 1, BLANK);
+        }
+        &mut self.planes[index]
+    }
+
+    /// The cells whose state is not 0.
+    pub fn occupied(&self) -> Plane {
+        let mut rows = self.planes[0];
+        for plane in &self.planes[1..] {
+            rows.iter_mut().zip(plane).for_each(|(row, bits)| *row |= bits);
+        }
+        rows
+    }
+
+    pub fn population(&self) -> u32 {
+        self.occupied().iter().map(|row| row.count_ones()).sum()
+    }
+
+    pub fn state(&self, x: usize, y: usize) -> u8 {
+        self.planes.iter().rev().fold(0, |state, plane| state << 1 | (plane[y] >> x & 1) as u8)
+    }
+
+    /// Drops blank planes from the top, so that equal cells make equal tiles.
+    pub(super) fn trim(&mut self) {
+        while self.planes.len() > 1 && self.planes.last() == Some(&BLANK) {
+            self.planes.pop();
+        }
+    }
+
+    /// Only the cells under `mask`.
+    pub fn masked(&self, mask: &Plane) -> Self {
+        Self::from_fn(self.planes.len(), |p| std::array::from_fn(|y| self.planes[p][y] & mask[y]))
+    }
+
+    pub(super) fn oriented(&self, orientation: Orientation) -> Self {
+        let mut tile = self.clone();
+        for plane in &mut tile.planes {
+            if orientation.swap {
+                transpose(plane);
+            }
+            if orientation.flip_x {
+                *plane = plane.map(u64::reverse_bits);
+            }
+            if orientation.flip_y {
+                plane.reverse();
+            }
+        }
+        tile
+    }
+}
+
+/// Swaps x and y, by exchanging the off-diagonal quarters of ever smaller squares.
+pub fn transpose(rows: &mut Plane) {
+    let (mut half, mut low) = (TILE / 2, u64::from(u32::MAX));
+    while half > 0 {
+        for square in rows.chunks_exact_mut(2 * half) {
+            let (upper, lower) = square.split_at_mut(half);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differing = (*upper >> half ^ *lower) & low;
+                *upper ^= differing << half;
+                *lower ^= differing;
+            }
+        }
+        half /= 2;
+        low ^= low << half;
+    }
+}
+
+/// How far an offset reaches into its tile.
+pub(super) fn place_in_tile(offset: &Int) -> usize {
+    usize::try_from(offset & Int::from(TILE - 1)).unwrap_or(0)
+}
+
+/// The positions of the set bits, lowest first.
+#[inline]
+pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(position)
+    })
+}
