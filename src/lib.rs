@@ -8,6 +8,7 @@ mod diagnostic;
 mod engine;
 mod limits;
 mod pattern;
+mod render;
 mod rule;
 #[cfg(test)]
 mod testing;

@@ -19,6 +19,9 @@ pub const COORDINATE_BITS: usize = 4096;
 
 // Pictures.
 
+/// Cells in a board or window that is printed as text.
+pub const PRINTED_AREA: u64 = 1 << 26;
+
 /// Stack for any thread that runs scripts or walks quadtrees; the depth limits are set to fit it.
 pub const STACK_BYTES: usize = 64 << 20;
 

@@ -1,0 +1,3 @@
+//! Showing cells to people: as text, and as pictures.
+
+pub mod text;
