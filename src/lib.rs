@@ -2,10 +2,12 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod board;
 mod budget;
 mod cli;
 mod diagnostic;
 mod engine;
+mod interp;
 mod limits;
 mod pattern;
 mod render;

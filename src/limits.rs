@@ -22,6 +22,8 @@ pub const COORDINATE_BITS: usize = 4096;
 /// Cells in a board or window that is printed as text.
 pub const PRINTED_AREA: u64 = 1 << 26;
 
+/// Threads that `--threads` may ask for.
+pub const THREADS: usize = 1024;
 /// Stack for any thread that runs scripts or walks quadtrees; the depth limits are set to fit it.
 pub const STACK_BYTES: usize = 64 << 20;
 

@@ -1,9 +1,101 @@
-//! The command line: one file per command.
+//! The command line: one file per command, and the only code that touches the operating system.
 
+mod disk;
+mod files;
+mod flags;
+mod interrupt;
+mod machine;
+mod run;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::{Code, Problem, Result};
+use crate::interp::Outcome;
+use crate::limits;
+
+/// Game of Life boards as code
+#[derive(Parser)]
+#[command(name = "life", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  life glider.life         Run a script; short for `life run glider.life`
+  life watch glider.life   Run it again on every save
+  life test                Compare every script with its golden file";
+
+/// Each command's help is the doc comment of its `Args`.
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<Status> {
+        match self {
+            Self::Run(args) => run::run(args),
+        }
+    }
+}
+
+/// The exit status. The greater of two is the worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    /// An expectation, a golden file, `diff` or `fmt --check` disagreed.
+    Disagreed = 1,
+    Error = 2,
+}
+
+impl From<&Outcome> for Status {
+    fn from(outcome: &Outcome) -> Self {
+        match (outcome.errors, outcome.failed_expectations) {
+            (0, 0) => Self::Success,
+            (0, _) => Self::Disagreed,
+            _ => Self::Error,
+        }
+    }
+}
 
 /// Runs the `life` program with the arguments of this process.
 pub fn main() -> ExitCode {
-    eprintln!("life: no commands yet");
-    ExitCode::from(2)
+    let cli = Cli::parse_from(with_implied_run(std::env::args_os().collect()));
+    let worker = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
+    let result = match worker.spawn(|| cli.command.run()) {
+        Ok(worker) => worker.join().unwrap_or(Ok(Status::Error)),
+        Err(error) => Err(Problem::new(Code::Memory, format!("cannot start a thread: {error}"))),
+    };
+    let status = result.unwrap_or_else(|problem| {
+        complain(&problem);
+        Status::Error
+    });
+    ExitCode::from(status as u8)
+}
+
+/// Reads `life FILE` as `life run FILE`, but leaves a misspelt command for clap to correct.
+fn with_implied_run(mut args: Vec<OsString>) -> Vec<OsString> {
+    let implies_run = |first: &OsString| {
+        let word = first.to_string_lossy();
+        !Command::has_subcommand(&word)
+            && !["help", "-h", "--help", "-V", "--version"].contains(&&*word)
+            && (word.starts_with('-') || word.contains(['.', '/']) || Path::new(first).is_file())
+    };
+    if args.get(1).is_some_and(implies_run) {
+        args.insert(1, "run".into());
+    }
+    args
+}
+
+/// Reports an error that belongs to no line of any file.
+fn complain(problem: &Problem) {
+    let hint = problem.hint.iter().map(|hint| format!("  hint: {hint}\n")).collect::<String>();
+    let _ = write!(anstream::stderr(), "error: {}\n{hint}", problem.message);
 }

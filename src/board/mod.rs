@@ -1,0 +1,74 @@
+//! A Life board's state and edits.
+
+mod cache;
+
+pub use cache::{Arrival, Goal, StepCache};
+
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::engine::Run;
+use crate::pattern::{Cells, Int, Point, Rect};
+use crate::rule::{Grid, Rule};
+
+/// A pattern with all that decides its future. Cloning one is cheap.
+///
+/// The cells lie within the grid and within the rule's states.
+#[derive(Clone, Debug)]
+pub struct Board {
+    pub cells: Cells,
+    pub rule: Rule,
+    pub grid: Grid,
+    pub generation: Int,
+}
+
+impl Board {
+    /// These cells on the open plane, under Conway's rule, at generation 0.
+    pub fn new(cells: Cells) -> Self {
+        Self { cells, rule: Rule::LIFE, grid: Grid::UNBOUNDED, generation: Int::ZERO }
+    }
+
+    /// What the board prints and measures: its size, or the bounding box along an infinite side.
+    pub fn frame(&self) -> Rect {
+        match self.grid.size() {
+            Some((width, height)) => Rect::new(0, 0, width, height),
+            None => on_grid(&self.grid, self.cells.bounds()),
+        }
+    }
+
+    /// The board in motion, for work that looks at many generations.
+    pub fn start(&self, budget: &Budget) -> Run {
+        Run::new(&self.cells, &self.rule, &self.grid, &self.generation, budget)
+    }
+
+    /// The board a number of generations on, which must not be negative.
+    pub fn after(&self, generations: &Int, budget: &Budget) -> Result<Self> {
+        if generations.is_zero() {
+            return Ok(self.clone());
+        }
+        let mut run = self.start(budget);
+        run.advance(generations)?;
+        Ok(self.later(run.cells()?, generations))
+    }
+
+    /// The board as it is some generations on, given that it then has these cells.
+    pub fn later(&self, cells: Cells, generations: &Int) -> Self {
+        Self { cells, generation: &self.generation + generations, ..*self }
+    }
+}
+
+impl Default for Board {
+    fn default() -> Self {
+        Self::new(Cells::default())
+    }
+}
+
+/// `rect`, with the grid's own extent along each finite side.
+fn on_grid(grid: &Grid, mut rect: Rect) -> Rect {
+    if let Some(width) = grid.width {
+        (rect.left, rect.width) = (Int::ZERO, width.into());
+    }
+    if let Some(height) = grid.height {
+        (rect.top, rect.height) = (Int::ZERO, height.into());
+    }
+    rect
+}

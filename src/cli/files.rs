@@ -1,0 +1,87 @@
+//! Reading and replacing whole files, with errors in our own words.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+
+use crate::diagnostic::{Code, Problem, Result};
+
+/// Reads a file, but stops one byte after `most`, so that the caller can refuse a longer one.
+pub fn read(path: &Path, most: usize) -> Result<Vec<u8>> {
+    let read = |file: File| {
+        let length = usize::try_from(file.metadata()?.len()).unwrap_or(most);
+        read_to_end(file, length, most)
+    };
+    File::open(path).and_then(read).map_err(|error| failure("read", path, &error))
+}
+
+/// Like [`read`], for standard input.
+pub fn read_stdin(most: usize) -> Result<Vec<u8>> {
+    read_to_end(io::stdin().lock(), 0, most).map_err(|error| failure("read", "-".as_ref(), &error))
+}
+
+fn read_to_end(source: impl Read, expected: usize, most: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(expected.min(most) + 1)?;
+    source.take((most as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Replaces a file with what `fill` writes. On any failure, or a kill, the old file stays whole.
+///
+/// A symlink is followed, not replaced.
+pub fn write_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let failed = |error: io::Error| failure("write", path, &error);
+    let target = resolve(path).map_err(failed)?;
+    match fs::metadata(&target) {
+        Ok(old) if old.is_dir() => return Err(failed(ErrorKind::IsADirectory.into())),
+        Ok(old) if !old.is_file() => {
+            return Err(failed(io::Error::other("it is not a plain file")));
+        }
+        Ok(old) if old.permissions().readonly() => {
+            return Err(failed(io::Error::other("it is read-only")));
+        }
+        _ => {}
+    }
+    let mut file =
+        BufWriter::with_capacity(1 << 16, AtomicWriteFile::open(&target).map_err(failed)?);
+    fill(&mut file)?;
+    file.into_inner().map_err(|error| failed(error.into_error()))?.commit().map_err(failed)
+}
+
+/// The absolute path with every symlink and `..` resolved. Its last parts need not exist.
+pub fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let absolute = std::path::absolute(path)?;
+    match fs::canonicalize(&absolute) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            let (Some(folder), Some(Component::Normal(name))) =
+                (absolute.parent(), absolute.components().next_back())
+            else {
+                return Err(error);
+            };
+            // A loop of links fails with another kind of error, so following this one ends.
+            match fs::read_link(&absolute) {
+                Ok(target) => resolve(&folder.join(target)),
+                Err(_) => Ok(resolve(folder)?.join(name)),
+            }
+        }
+        result => result,
+    }
+}
+
+/// Words an error of the operating system, as in `failure("read", path, &error)`.
+pub fn failure(verb: &str, path: &Path, error: &io::Error) -> Problem {
+    let reason = match error.kind() {
+        ErrorKind::NotFound if verb == "write" => "its folder does not exist".into(),
+        ErrorKind::NotFound => "there is no such file".into(),
+        ErrorKind::IsADirectory => "it is a folder".into(),
+        ErrorKind::StorageFull => "the disk is full".into(),
+        _ => error.to_string().split(" (os error").next().unwrap_or_default().to_lowercase(),
+    };
+    Problem::new(Code::File, format!("cannot {verb} `{}`: {reason}", path.display()))
+}

@@ -1,0 +1,97 @@
+//! All that a running script can do to the world outside it.
+
+use std::io::Write;
+use std::path::{Component, Path, PathBuf};
+
+use crate::diagnostic::{Code, Problem, Result};
+use crate::pattern::{Cells, Rect};
+
+/// The world of a run. Every file passes through here, so a host knows just what a run touched.
+///
+/// Paths come joined to the folder of the script that names them. An error ends the run, and is
+/// reported at the statement in progress.
+pub trait Host {
+    /// A file's bytes. The caller refuses more than `most`, so reading may stop just past that.
+    fn read(&mut self, path: &Path, most: usize) -> Result<Vec<u8>>;
+
+    /// Replaces a file with what `fill` writes, or on an error leaves it as it was.
+    fn write(&mut self, save: &Save, fill: Fill) -> Result<Saved>;
+
+    fn emit(&mut self, event: Event) -> Result<()>;
+
+    /// One name for all the paths that lead to a file, so that it is included only once.
+    fn identity(&mut self, path: &Path) -> PathBuf {
+        normalize(path)
+    }
+}
+
+/// Streams a file's content. A host calls it at most once.
+pub type Fill<'a> = &'a mut dyn FnMut(&mut dyn Write) -> Result<()>;
+
+/// A file that a script wants to write.
+pub struct Save<'a> {
+    /// As the script spelt it.
+    pub name: &'a str,
+    pub path: &'a Path,
+    /// The cells that it holds or shows; `None` for a game's record.
+    pub cells: Option<&'a Cells>,
+}
+
+pub enum Saved {
+    Done,
+    /// The host chose to keep the old file. The run goes on, after this warning.
+    Skipped(Problem),
+}
+
+/// Something that a run has to tell.
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    /// Whole lines of the transcript, each with its newline.
+    Text(&'a str),
+    /// A printed Life board: its lines, and the cells and the rectangle that they show.
+    Board { text: &'a str, cells: &'a Cells, frame: &'a Rect },
+    /// An error, a warning or a failed expectation.
+    Diagnostic(&'a Problem),
+    /// The source text of a statement that is starting and may take long. It labels the progress
+    /// that the [`Budget`](crate::budget::Budget) reports next.
+    Working(&'a str),
+}
+
+impl<'a> Event<'a> {
+    /// What the event adds to the transcript.
+    pub fn stdout(self) -> &'a str {
+        match self {
+            Self::Text(text) | Self::Board { text, .. } => text,
+            Self::Diagnostic(_) | Self::Working(_) => "",
+        }
+    }
+}
+
+/// Pattern, picture and record files: nothing that a shell, an editor or `life` would run.
+const WRITABLE: [&str; 10] =
+    ["rle", "cells", "lif", "mc", "png", "svg", "gif", "html", "csv", "pgn"];
+
+/// Refuses a file of a kind that no script may write.
+pub fn check_file_kind(path: &Path) -> Result<()> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let extension = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.');
+    if extension.is_some_and(|(_, extension)| WRITABLE.contains(&extension)) {
+        return Ok(());
+    }
+    let message = format!("`{}` is not a pattern, picture or record file", path.display());
+    Err(Problem::new(Code::File, message)
+        .hint(format!("a script writes only .{}", WRITABLE.join(" ."))))
+}
+
+/// Resolves `.` and `..` by the spelling alone.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+            _ => normal.push(part),
+        }
+    }
+    normal
+}
