@@ -1,8 +1,19 @@
 //! Rules, and the grids that they run on.
 
+mod counts;
+mod cursor;
 mod grid;
+mod hensel;
+mod map;
+mod names;
+mod spec;
+mod suffix;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
 
 pub use grid::{Edges, Grid, Twist};
+pub use spec::RuleSpec;
 
 /// The centre cell's bit in a neighbourhood.
 ///
@@ -14,11 +25,13 @@ pub const CENTRE: u16 = 1 << 4;
 ///
 /// With more than two states (Generations), only state 1 counts as alive. A live cell that does
 /// not survive moves to state 2, ages by one each generation and is dead after the last state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Rule {
     table: [u64; 8],
     states: u16,
     neighbours: Neighbours,
+    /// A rule given as a `MAP` prints as one, as in Golly. It still equals its other spellings.
+    is_map: bool,
 }
 
 /// Which cells a rule's counts refer to.
@@ -44,7 +57,7 @@ impl Rule {
             table[cells as usize / 64] |= (alive as u64) << (cells % 64);
             cells += 1;
         }
-        Self { table, states: 2, neighbours: Neighbours::Moore }
+        Self { table, states: 2, neighbours: Neighbours::Moore, is_map: false }
     }
 
     /// A rule of 2 to 256 states. `alive` is only asked about cells within `neighbours`.
@@ -53,7 +66,7 @@ impl Rule {
         for cells in (0..512).filter(|cells| alive(cells & (neighbours.mask() | CENTRE))) {
             table[usize::from(cells / 64)] |= 1 << (cells % 64);
         }
-        Self { table, states, neighbours }
+        Self { table, states, neighbours, is_map: false }
     }
 
     /// Whether the centre of this neighbourhood is born or survives.
@@ -92,6 +105,25 @@ impl Rule {
             (true, false) => [between(511, true); 2],
             (true, true) => [between(0, true), between(511, false)],
         }
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        (self.table, self.states, self.neighbours) == (other.table, other.states, other.neighbours)
+    }
+}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.table, self.states, self.neighbours).hash(hasher);
+    }
+}
+
+/// The canonical text, as Golly writes it. A [`Grid`] prints as the suffix to follow it.
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&counts::text(self).filter(|_| !self.is_map).unwrap_or_else(|| map::text(self)))
     }
 }
 

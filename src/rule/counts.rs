@@ -1,0 +1,166 @@
+//! Rules written as neighbour counts: `B3/S23`, `B2-a/S12`, `B2/S34H`, `345/2/4`.
+
+use super::cursor::Cursor;
+use super::hensel::{self, Letters};
+use super::{CENTRE, Neighbours, Rule};
+use crate::diagnostic::{Code, Problem, Result};
+
+const EXAMPLES: &str = "rules look like `B3/S23`, `B2-a/S12`, `B2/S34H` or `345/2/4`";
+
+/// For each number of neighbours, the arrangements that give a live cell.
+type Counts = [Letters; 9];
+
+/// One part of a rule, between slashes.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Survival,
+    Birth,
+    States,
+}
+
+pub fn parse(text: &str) -> Result<Rule> {
+    let neighbours = match text.chars().rfind(|letter| "HhVv".contains(*letter)) {
+        Some('H' | 'h') => Neighbours::Hexagonal,
+        Some(_) => Neighbours::VonNeumann,
+        None => Neighbours::Moore,
+    };
+    let mut cursor = Cursor::new(text, 0);
+    let (mut birth, mut survival, mut states) = ([0; 9], [0; 9], 2);
+    let (mut seen, mut birth_start, mut has_suffix) = (Vec::new(), 0, false);
+    loop {
+        match part(&mut cursor, text, &mut seen)? {
+            Part::Survival => survival = counts(&mut cursor, neighbours)?,
+            Part::Birth => (birth_start, birth) = (cursor.at, counts(&mut cursor, neighbours)?),
+            Part::States => states = state_count(&mut cursor)?,
+        }
+        has_suffix = has_suffix || cursor.take("hv").is_some();
+        cursor.skip_spaces();
+        match cursor.peek() {
+            None => break,
+            Some('/' | '_') if seen.len() < 3 => cursor.at += 1,
+            Some('b' | 's') => {}
+            Some(_) => return Err(cursor.unexpected("a rule").hint(EXAMPLES)),
+        }
+        cursor.skip_spaces();
+    }
+    if seen.len() == 1 && !text.starts_with(['B', 'b', 'S', 's']) {
+        let message = "this rule needs a slash between its survival and birth counts";
+        return Err(Problem::new(Code::Rule, message).at(0..text.len()).hint(EXAMPLES));
+    }
+    if states > 2 && birth[0] != 0 {
+        let zero = birth_start + text[birth_start..].find('0').unwrap_or(0);
+        return Err(no_b0_generations().at(zero..zero + 1));
+    }
+    Ok(Rule::new(neighbours, states, |cells| {
+        let counts = if cells & CENTRE == 0 { &birth } else { &survival };
+        counts[(cells & !CENTRE).count_ones() as usize] & hensel::letter_of(cells) != 0
+    }))
+}
+
+pub fn no_b0_generations() -> Problem {
+    Problem::new(Code::Rule, "a Generations rule cannot have B0")
+        .hint("only rules with two states can bring empty space to life")
+}
+
+/// Reads a part's letter. A part with none is the first that the rule does not name.
+fn part(cursor: &mut Cursor, text: &str, seen: &mut Vec<Part>) -> Result<Part> {
+    let repeated = cursor.fault("this part of the rule is given twice").hint(EXAMPLES);
+    let part = match cursor.take("bscg") {
+        Some('b') => Part::Birth,
+        Some('s') => Part::Survival,
+        Some(_) => Part::States,
+        None => [(Part::Survival, ['S', 's']), (Part::Birth, ['B', 'b'])]
+            .into_iter()
+            .find(|(part, letters)| !seen.contains(part) && !text.contains(letters))
+            .map_or(Part::States, |(part, _)| part),
+    };
+    if seen.contains(&part) {
+        return Err(repeated);
+    }
+    seen.push(part);
+    Ok(part)
+}
+
+fn counts(cursor: &mut Cursor, neighbours: Neighbours) -> Result<Counts> {
+    let most = neighbours.mask().count_ones();
+    let mut counts = [0; 9];
+    while let Some(count) = cursor.peek().and_then(|digit| digit.to_digit(10)) {
+        if count > most {
+            return Err(cursor
+                .fault(format!("a cell has only {most} neighbours under this rule"))
+                .hint(format!("each digit is a count from 0 to {most}")));
+        }
+        cursor.at += 1;
+        counts[count as usize] |= arrangements(cursor, count as usize, neighbours)?;
+    }
+    Ok(counts)
+}
+
+/// Reads the letters after a count.
+fn arrangements(cursor: &mut Cursor, count: usize, neighbours: Neighbours) -> Result<Letters> {
+    let is_letter = |next| hensel::letter(next) != 0;
+    if neighbours != Neighbours::Moore
+        && cursor.peek().is_some_and(|next| is_letter(next) || "omp-".contains(next))
+    {
+        return Err(cursor
+            .fault("isotropic hexagonal and von Neumann rules are not supported yet")
+            .hint("give counts alone, or write the rule as a `MAP`"));
+    }
+    let is_inverted = cursor.take("-").is_some();
+    let (allowed, mut letters) = (hensel::letters_of(count), 0);
+    while let Some(next) = cursor.peek().filter(|&next| is_letter(next)) {
+        if hensel::letter(next) & allowed == 0 {
+            let plural = if count == 1 { "" } else { "s" };
+            let message = format!("`{next}` is not an arrangement of {count} neighbour{plural}");
+            return Err(cursor.fault(message).hint(match allowed {
+                0 => format!("{count} takes no letters"),
+                _ => format!("the letters for {count} are `{}`", hensel::spell(allowed)),
+            }));
+        }
+        letters |= hensel::letter(next);
+        cursor.at += 1;
+    }
+    Ok(if is_inverted || letters == 0 { !letters } else { letters })
+}
+
+pub fn state_count(cursor: &mut Cursor) -> Result<u16> {
+    match cursor.number() {
+        Some((states @ 2..=256, _)) => Ok(states as u16),
+        Some((_, range)) => Err(Problem::new(Code::Rule, "a rule has from 2 to 256 states")
+            .at(range)
+            .hint(EXAMPLES)),
+        None => Err(cursor.fault("the number of states is missing").hint(EXAMPLES)),
+    }
+}
+
+/// The canonical text, unless the rule tells apart arrangements that counts and letters cannot.
+pub fn text(rule: &Rule) -> Option<String> {
+    let (birth, survival) = (spell(rule, 0)?, spell(rule, CENTRE)?);
+    let suffix = match rule.neighbours() {
+        Neighbours::Moore => "",
+        Neighbours::Hexagonal => "H",
+        Neighbours::VonNeumann => "V",
+    };
+    Some(match rule.states() {
+        2 => format!("B{birth}/S{survival}{suffix}"),
+        states => format!("{survival}/{birth}/{states}{suffix}"),
+    })
+}
+
+fn spell(rule: &Rule, centre: u16) -> Option<String> {
+    let (mut live, mut dead): (Counts, Counts) = ([0; 9], [0; 9]);
+    for cells in (0..512).filter(|cells| cells & !rule.neighbours().mask() == 0) {
+        let counts = if rule.lives(cells | centre) { &mut live } else { &mut dead };
+        counts[cells.count_ones() as usize] |= hensel::letter_of(cells);
+    }
+    let spell_count = |(count, (live, dead)): (usize, (Letters, Letters))| match (live, dead) {
+        (0, _) => Some(String::new()),
+        (_, 0) => Some(count.to_string()),
+        _ if live & dead != 0 || rule.neighbours() != Neighbours::Moore => None,
+        _ if live.count_ones() <= dead.count_ones() + 1 => {
+            Some(format!("{count}{}", hensel::spell(live)))
+        }
+        _ => Some(format!("{count}-{}", hensel::spell(dead))),
+    };
+    live.into_iter().zip(dead).enumerate().map(spell_count).collect()
+}
