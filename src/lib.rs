@@ -4,6 +4,7 @@
 
 mod board;
 mod budget;
+mod check;
 mod cli;
 mod diagnostic;
 mod engine;
@@ -12,6 +13,7 @@ mod limits;
 mod pattern;
 mod render;
 mod rule;
+mod syntax;
 #[cfg(test)]
 mod testing;
 

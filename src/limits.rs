@@ -13,6 +13,17 @@ pub const COORDINATE_BITS: usize = 4096;
 
 // Scripts.
 
+/// Bytes in one script.
+pub const SCRIPT_BYTES: usize = 128 << 20;
+/// Blocks within blocks, brackets within brackets, and files included by included files.
+pub const NESTING: usize = 100;
+/// Words, numbers and signs in one statement. A literal counts as one.
+pub const STATEMENT_WORDS: usize = 10_000;
+/// Bits in an integer.
+pub const INTEGER_BITS: usize = 1 << 20;
+/// Errors and warnings that one check collects before it gives up.
+pub const DIAGNOSTICS: usize = 1_000;
+
 // Pattern files.
 
 // Analysis.

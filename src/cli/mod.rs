@@ -10,6 +10,8 @@ mod run;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
+mod draw;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};

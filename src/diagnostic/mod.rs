@@ -2,6 +2,12 @@
 
 mod code;
 mod problem;
+mod report;
+mod source;
+mod wording;
 
 pub use code::Code;
 pub use problem::{Problem, Result};
+pub use report::{Diagnostic, Label, Severity};
+pub use source::{Position, SourceFile, Span};
+pub use wording::{closest, counted, one_of, printable, printable_lines, quoted};

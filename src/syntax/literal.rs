@@ -1,0 +1,113 @@
+//! Cells drawn between triple quotes. They are decoded by hand: a token for each would be slow.
+
+use crate::diagnostic::{Code, Problem, SourceFile, Span, quoted};
+
+pub const QUOTES: &str = "\"\"\"";
+
+#[derive(Debug)]
+pub struct Literal {
+    /// With the quotes.
+    pub span: Span,
+    /// All rows, one after another.
+    marks: Box<[Mark]>,
+    row_ends: Box<[u32]>,
+}
+
+/// How a cell is drawn. On a Life board all but `Dead` are alive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Dead,
+    /// `x`, `X` or `●`: black in Reversi.
+    Cross,
+    /// `o`, `O` or `○`: white in Reversi.
+    Ring,
+    Star,
+}
+
+impl Literal {
+    /// Decodes the literal at `span`. A problem's range is a place in `file`.
+    pub(super) fn decode(file: &SourceFile, span: Span) -> Result<Self, Problem> {
+        let mut marks = Vec::with_capacity(span.range().len() - 2 * QUOTES.len());
+        let mut row_ends = Vec::new();
+        for (start, row) in rows(file, span) {
+            for (at, symbol) in row.char_indices() {
+                marks.push(Mark::of(symbol).ok_or_else(|| stray(symbol).offset(start + at))?);
+            }
+            row_ends.push(marks.len() as u32);
+        }
+        Ok(Self { span, marks: marks.into(), row_ends: row_ends.into() })
+    }
+
+    /// Every cell, in reading order.
+    pub fn marks(&self) -> &[Mark] {
+        &self.marks
+    }
+
+    /// None is empty, and they may differ in length.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Mark]> {
+        let mut start = 0;
+        self.row_ends
+            .iter()
+            .map(move |&end| &self.marks[std::mem::replace(&mut start, end) as usize..end as usize])
+    }
+
+    /// The length of the longest row.
+    pub fn width(&self) -> usize {
+        self.rows().map(<[Mark]>::len).max().unwrap_or(0)
+    }
+
+    pub fn height(&self) -> usize {
+        self.row_ends.len()
+    }
+
+    /// Where cell `x` of row `y` is drawn.
+    pub fn locate(&self, file: &SourceFile, x: usize, y: usize) -> Span {
+        let cell = rows(file, self.span).nth(y).and_then(|(start, row)| {
+            let (at, symbol) = row.char_indices().nth(x)?;
+            Some(Span::from(start + at..start + at + symbol.len_utf8()))
+        });
+        cell.unwrap_or(self.span)
+    }
+}
+
+impl Mark {
+    pub fn is_alive(self) -> bool {
+        self != Self::Dead
+    }
+
+    pub(super) fn of(symbol: char) -> Option<Self> {
+        match symbol {
+            '.' => Some(Self::Dead),
+            'x' | 'X' | '●' => Some(Self::Cross),
+            'o' | 'O' | '○' => Some(Self::Ring),
+            '*' => Some(Self::Star),
+            _ => None,
+        }
+    }
+}
+
+/// Each row that has cells, less spaces and comment, with its offset in the file.
+fn rows(file: &SourceFile, span: Span) -> impl Iterator<Item = (usize, &str)> {
+    let mut next = span.start as usize + QUOTES.len();
+    file.text()[next..span.end as usize - QUOTES.len()].split('\n').filter_map(move |line| {
+        let start = next;
+        next += line.len() + 1;
+        let code = line.split_once('#').map_or(line, |(code, _)| code).trim_end();
+        let row = code.trim_start();
+        (!row.is_empty()).then_some((start + code.len() - row.len(), row))
+    })
+}
+
+fn stray(symbol: char) -> Problem {
+    let (what, hint) = match symbol {
+        _ if symbol.is_whitespace() => {
+            ("a space".to_owned(), "write the cells side by side, with `.` for a dead one")
+        }
+        '0'..='9' | 'b' | '$' | '!' => (
+            quoted(&symbol.to_string()),
+            "write `x` for a live cell and `.` for a dead one; RLE goes in `add rle \"\"\"`",
+        ),
+        _ => (quoted(&symbol.to_string()), "write `x` for a live cell and `.` for a dead one"),
+    };
+    Problem::new(Code::Syntax, format!("{what} is not a cell")).hint(hint).at(0..symbol.len_utf8())
+}
