@@ -1,0 +1,167 @@
+//! Live cells at machine-sized coordinates, quick to look up and to take away.
+
+use std::ops::{Add, Sub};
+
+use rustc_hash::FxHashMap;
+
+use crate::budget::Budget;
+use crate::diagnostic::{Problem, Result};
+use crate::limits;
+use crate::pattern::{Cells, Int, PlacedTile, Plane, Point, TILE, TILE_BITS, ones};
+use crate::rule::Grid;
+
+/// A cell's position or an offset, which sorts in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Spot {
+    pub y: i64,
+    pub x: i64,
+}
+
+/// One bit for each cell, in a hash table of tiles.
+#[derive(Clone, Default)]
+pub struct Sheet {
+    /// Each tile with its top-left cell.
+    tiles: Vec<(Spot, Plane)>,
+    index: FxHashMap<Spot, usize>,
+}
+
+const LAST: i64 = TILE as i64 - 1;
+
+impl Sheet {
+    /// A point near the cells to count from, which leaves a finite side's coordinates alone.
+    pub fn base_for(cells: &Cells, grid: &Grid) -> Point {
+        let along = |side: Option<u32>, at: &Int| side.map_or_else(|| at.clone(), |_| Int::ZERO);
+        Point { x: along(grid.width, &cells.origin().x), y: along(grid.height, &cells.origin().y) }
+    }
+
+    /// The live cells of a two-state pattern, counted from `base`.
+    pub fn of(cells: &Cells, base: &Point, budget: &Budget) -> Result<Self> {
+        let mut sheet = Self::default();
+        sheet.add(cells, 0, base, budget)?;
+        Ok(sheet)
+    }
+
+    /// ORs in one plane of a pattern, counted from `base`.
+    pub fn add(
+        &mut self,
+        cells: &Cells,
+        plane: usize,
+        base: &Point,
+        budget: &Budget,
+    ) -> Result<()> {
+        if cells.is_empty() {
+            return Ok(());
+        }
+        let near = |at: Int| i64::try_from(at).ok().filter(|at| at.unsigned_abs() <= SPAN);
+        let Point { x, y } = cells.origin() - base;
+        let (Some(left), Some(top), true) = (near(x), near(y), cells.level() <= SPAN_LEVEL) else {
+            return Err(too_wide());
+        };
+        let tiles = cells.tiles(limits::ANALYSIS_TILES).ok_or_else(too_many_tiles)?;
+        budget.afford(self.tiles.len().max(tiles.len()) * 4 * size_of::<Plane>())?;
+        self.tiles.reserve(tiles.len().saturating_sub(self.tiles.len()));
+        self.index.reserve(tiles.len().saturating_sub(self.tiles.len()));
+        for PlacedTile { x, y, tile } in tiles {
+            self.add_tile(Spot { x: left + x, y: top + y }, tile.plane(plane));
+        }
+        Ok(())
+    }
+
+    fn add_tile(&mut self, corner: Spot, rows: &Plane) {
+        if corner == corner.tile() {
+            self.tile_mut(corner).iter_mut().zip(rows).for_each(|(row, bits)| *row |= bits);
+            return;
+        }
+        for (y, &bits) in (corner.y..).zip(rows).filter(|(_, bits)| **bits != 0) {
+            let spread = u128::from(bits) << (corner.x & LAST);
+            for (x, bits) in [(corner.x, spread as u64), (corner.x + LAST, (spread >> TILE) as u64)]
+            {
+                if bits != 0 {
+                    self.tile_mut(Spot { x, y }.tile())[(y & LAST) as usize] |= bits;
+                }
+            }
+        }
+    }
+
+    fn tile_mut(&mut self, corner: Spot) -> &mut Plane {
+        let index = *self.index.entry(corner).or_insert_with(|| {
+            self.tiles.push((corner, [0; TILE]));
+            self.tiles.len() - 1
+        });
+        &mut self.tiles[index].1
+    }
+
+    fn word(&self, at: Spot) -> u64 {
+        self.index.get(&at.tile()).map_or(0, |&tile| self.tiles[tile].1[(at.y & LAST) as usize])
+    }
+
+    /// The 64 cells from `at` rightwards.
+    pub fn bits(&self, at: Spot) -> u64 {
+        let next = self.word(Spot { x: at.x + TILE as i64, ..at });
+        ((u128::from(next) << TILE | u128::from(self.word(at))) >> (at.x & LAST)) as u64
+    }
+
+    /// Every word that has a live cell, with the position of its bit 0.
+    pub fn words(&self) -> impl Iterator<Item = (Spot, u64)> {
+        self.tiles.iter().flat_map(|(corner, rows)| {
+            let placed = (corner.y..).zip(rows).map(|(y, &bits)| (Spot { x: corner.x, y }, bits));
+            placed.filter(|(_, bits)| *bits != 0)
+        })
+    }
+
+    /// The columns and the rows that have a live cell, in order.
+    pub fn shadows(&self) -> [Vec<i64>; 2] {
+        let mut masks = [FxHashMap::<i64, u64>::default(), FxHashMap::default()];
+        for (corner, rows) in &self.tiles {
+            *masks[0].entry(corner.x).or_default() |= rows.iter().fold(0, |all, row| all | row);
+            *masks[1].entry(corner.y).or_default() |=
+                rows.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
+        }
+        masks.map(|masks| {
+            let places = |(start, bits)| ones(bits).map(move |bit| start + bit as i64);
+            let mut places: Vec<i64> = masks.into_iter().flat_map(places).collect();
+            places.sort_unstable();
+            places
+        })
+    }
+}
+
+const SPAN: u64 = 1 << limits::ANALYSIS_SPAN_BITS;
+const SPAN_LEVEL: usize = limits::ANALYSIS_SPAN_BITS - TILE_BITS;
+const SMALLER: &str = "copy the part that matters to another board with `rect`";
+
+fn too_wide() -> Problem {
+    let limit = format_args!("2^{} cells from side to side", limits::ANALYSIS_SPAN_BITS);
+    limits::exceeded("analysis span", limit).hint(SMALLER)
+}
+
+pub fn too_many_tiles() -> Problem {
+    let limit = format_args!("{} occupied 64×64 squares", limits::ANALYSIS_TILES);
+    limits::exceeded("analysis area", limit).hint(SMALLER)
+}
+
+impl Spot {
+    /// The top-left cell of its tile.
+    fn tile(self) -> Self {
+        Self { x: self.x & !LAST, y: self.y & !LAST }
+    }
+
+    /// The 3×3 block round it, in reading order.
+    pub fn around(self) -> impl Iterator<Item = Self> {
+        (0..9).map(move |place| self + Self { x: place % 3 - 1, y: place / 3 - 1 })
+    }
+}
+
+impl Add for Spot {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl Sub for Spot {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+}
