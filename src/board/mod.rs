@@ -1,8 +1,22 @@
 //! A Life board's state and edits.
 
 mod cache;
+mod history;
+mod life;
+mod paste;
+mod piece;
+mod random;
+mod stepper;
+#[cfg(test)]
+mod tests;
+mod torus;
 
 pub use cache::{Arrival, Goal, StepCache};
+pub use life::{Life, Warnings, check_grid};
+pub use paste::Paste;
+pub use piece::Piece;
+pub use random::{Seed, random};
+pub use stepper::Stepper;
 
 use crate::budget::Budget;
 use crate::diagnostic::Result;

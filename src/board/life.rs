@@ -1,0 +1,219 @@
+//! A board as a script holds it: with the settings that the script chose, and a past.
+
+use super::history::History;
+use super::{Board, Paste, Piece, on_grid};
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Problem, Result};
+use crate::limits;
+use crate::pattern::{Cells, Int, Point};
+use crate::rule::{Edges, Grid, Rule, Twist};
+
+/// A Life board under edit. An edit that fails changes nothing.
+#[derive(Clone, Default)]
+pub struct Life {
+    board: Board,
+    chosen: Settings,
+    /// Width and height, one of them 0, while the script has set only the other.
+    half_size: Option<(u32, u32)>,
+    history: History,
+}
+
+/// What the script asked for, which holds where a loaded file is silent.
+#[derive(Clone, Copy, Default)]
+struct Settings {
+    sides: (Option<u32>, Option<u32>),
+    edges: Option<Edges>,
+    rule: Option<Rule>,
+}
+
+/// What an edit that succeeded has to say.
+pub type Warnings = Vec<Problem>;
+
+impl Life {
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Width and height, one of them 0, if only the other is set. Such a board holds no cells.
+    pub fn half_size(&self) -> Option<(u32, u32)> {
+        self.half_size
+    }
+
+    /// Whether the edges were told to wrap, and there are none.
+    pub fn wraps_nothing(&self) -> bool {
+        self.board.grid.is_unbounded() && self.chosen.edges == Some(Edges::WRAP)
+    }
+
+    /// Sets one side or both, and clears the board. A side of 0 is one that is not set.
+    pub fn resize(&mut self, width: Option<u32>, height: Option<u32>) -> Result<Warnings> {
+        let old = self.board.grid;
+        let sides = self.half_size.unwrap_or((old.width.unwrap_or(0), old.height.unwrap_or(0)));
+        let sides = (width.unwrap_or(sides.0), height.unwrap_or(sides.1));
+        let edges = if old.is_unbounded() { self.chosen.edges } else { Some(old.edges) };
+        let grid = match sides {
+            (0, _) | (_, 0) => Grid::UNBOUNDED,
+            (width, height) => Grid::sized(width, height, edges.unwrap_or_default()),
+        };
+        check_grid(&grid)?;
+        let warnings = self.regrid(grid);
+        self.half_size = (grid.is_unbounded() && sides != (0, 0)).then_some(sides);
+        Ok(warnings)
+    }
+
+    pub fn set_edges(&mut self, edges: Edges) {
+        self.chosen.edges = Some(edges);
+        if !self.board.grid.is_unbounded() {
+            self.board.grid.edges = edges;
+        }
+        self.history.clear();
+    }
+
+    /// Keeps the cells, unless the rule comes with a grid.
+    pub fn set_rule(&mut self, rule: Rule, grid: Option<Grid>) -> Result<Warnings> {
+        let mut warnings = Warnings::new();
+        if let Some(grid) = grid {
+            check_grid(&grid)?;
+            warnings = self.regrid(grid);
+            self.chosen.edges = Some(grid.edges);
+        }
+        self.board.cells = within_rule(&self.board.cells, &rule, &mut warnings);
+        (self.board.rule, self.chosen.rule) = (rule, Some(rule));
+        self.history.clear();
+        Ok(warnings)
+    }
+
+    fn regrid(&mut self, grid: Grid) -> Warnings {
+        let cleared = (!self.board.cells.is_empty()).then(|| {
+            Problem::new(Code::Size, "setting the size clears the board's live cells")
+                .hint("set the size first, then add the cells")
+        });
+        (self.board.grid, self.chosen.sides) = (grid, (grid.width, grid.height));
+        self.half_size = None;
+        self.restart(Cells::default());
+        cleared.into_iter().collect()
+    }
+
+    /// Starts again at generation 0 with these cells, which must lie within the grid.
+    pub fn restart(&mut self, cells: Cells) {
+        (self.board.cells, self.board.generation) = (cells, Int::ZERO);
+        self.history.clear();
+    }
+
+    /// Lays a piece on the board, with the corner of its frame at `corner` if there is one.
+    pub fn paste(
+        &mut self,
+        paste: Paste,
+        piece: &Piece,
+        corner: Option<&Point>,
+        budget: &Budget,
+    ) -> Result<Warnings> {
+        let mut warnings = Warnings::new();
+        self.board.cells = paste.apply(&self.board, piece, corner, budget, &mut warnings)?;
+        self.history.clear();
+        Ok(warnings)
+    }
+
+    /// Becomes the board that a file holds. The script's settings hold where the file names none.
+    pub fn load(&mut self, mut file: Board, names_rule: bool) -> Result<Warnings> {
+        let mut warnings = Warnings::new();
+        let overrides = |what: &str| {
+            Problem::new(Code::Rule, format!("the file overrides the {what} set for this board"))
+                .hint("to keep the board's settings and take only the cells, use `add file \"…\"`")
+        };
+        match self.chosen.rule {
+            Some(rule) if !names_rule => file.rule = rule,
+            Some(rule) if rule != file.rule => warnings.push(overrides("rule")),
+            _ => {}
+        }
+        file.cells = within_rule(&file.cells, &file.rule, &mut warnings);
+
+        let Settings { sides: sides @ (width, height), edges, .. } = self.chosen;
+        if !file.grid.is_unbounded() {
+            check_grid(&file.grid)?;
+            if sides != (None, None) && sides != (file.grid.width, file.grid.height) {
+                warnings.push(overrides("size"));
+            } else if edges.is_some_and(|edges| edges != file.grid.edges) {
+                warnings.push(overrides("edges"));
+            }
+        } else if sides != (None, None) {
+            file.grid = Grid { width, height, edges: edges.unwrap_or_default() };
+            check_grid(&file.grid)?;
+            file.cells = centred(&file.cells, &file.grid)?;
+        }
+        (self.board, self.half_size) = (file, None);
+        self.history.clear();
+        Ok(warnings)
+    }
+
+    /// Moves on to `later`, which must be what this board becomes in time.
+    pub fn advance_to(&mut self, later: Board, budget: &Budget) {
+        if later.generation != self.board.generation {
+            self.history.push(std::mem::replace(&mut self.board, later), budget);
+        }
+    }
+
+    /// Goes back in time, but not past the last edit.
+    pub fn rewind(&mut self, generations: &Int, budget: &Budget) -> Result<()> {
+        if !generations.is_zero() {
+            self.board = self.history.rewind(&self.board, generations, budget)?;
+        }
+        Ok(())
+    }
+}
+
+/// Refuses a grid that is too large, or whose edges cannot join at its size.
+pub fn check_grid(grid: &Grid) -> Result<()> {
+    let [width, height] = [grid.width, grid.height].map(|side| side.unwrap_or(1));
+    let unbounded = "a board with no size is unbounded, and its empty space is free";
+    if width.max(height) > limits::BOARD_SIDE {
+        let limit = format_args!("2^{} cells", limits::BOARD_SIDE.ilog2());
+        return Err(limits::exceeded("board side", limit).hint(unbounded));
+    }
+    if u64::from(width) * u64::from(height) > limits::BOARD_AREA {
+        let limit = format_args!("2^{} cells", limits::BOARD_AREA.ilog2());
+        return Err(limits::exceeded("board area", limit).hint(unbounded));
+    }
+    let joins = match grid.edges {
+        Edges::Torus { shift_x, shift_y } => {
+            shift_x.unsigned_abs() < width && shift_y.unsigned_abs() < height
+        }
+        Edges::Klein { twist: Twist::TopAndBottom, shifted: true } => width % 2 == 0,
+        Edges::Klein { twist: Twist::LeftAndRight, shifted: true } => height % 2 == 0,
+        Edges::Sphere => width == height,
+        _ => true,
+    };
+    if joins {
+        return Ok(());
+    }
+    Err(Problem::new(Code::Size, format!("this board's edges cannot join at {width}×{height}"))
+        .hint("set `edges dead` or `edges wrap` first, or give the grid as a suffix of the rule"))
+}
+
+/// The cells less those in a state that the rule does not have, with a warning if there are any.
+pub(super) fn within_rule(cells: &Cells, rule: &Rule, warnings: &mut Warnings) -> Cells {
+    let kept = cells.within_states(rule.states());
+    if kept.root().population() != cells.root().population() {
+        let message = format!("cells in a state above {} are dropped", rule.states() - 1);
+        warnings.push(Problem::new(Code::Rule, message).hint("the board's rule has no such state"));
+    }
+    kept
+}
+
+/// The cells in the middle of each finite side, where Golly would put them.
+fn centred(cells: &Cells, grid: &Grid) -> Result<Cells> {
+    let bounds = cells.bounds();
+    let room = on_grid(grid, bounds.clone());
+    if bounds.width > room.width || bounds.height > room.height {
+        let message = format!(
+            "the pattern is {}×{} and does not fit the {}×{} board",
+            bounds.width, bounds.height, room.width, room.height
+        );
+        return Err(Problem::new(Code::Size, message)
+            .hint("make the board larger, or set no size to load it on an unbounded plane"));
+    }
+    let corner = Point::new(
+        room.left + (room.width >> 1) - (&bounds.width >> 1),
+        room.top + (room.height >> 1) - (&bounds.height >> 1),
+    );
+    Ok(cells.shifted(&(&corner - &bounds.corner())))
+}
