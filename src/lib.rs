@@ -9,6 +9,8 @@ mod check;
 mod cli;
 mod diagnostic;
 mod engine;
+mod games;
+mod golden;
 mod interp;
 mod limits;
 mod pattern;

@@ -41,6 +41,20 @@ pub const ANALYSIS_SPAN_BITS: usize = 56;
 /// Live cells in the pattern that `contains` looks for.
 pub const SOUGHT_CELLS: usize = 1 << 22;
 
+// Games.
+
+/// Moves in one game. The rules of chess end every game before 18,000.
+pub const GAME_MOVES: usize = 20_000;
+/// Bytes in a file of game records.
+pub const RECORD_BYTES: usize = 256 << 20;
+
+// Tests and watch mode.
+
+/// Bytes of output that are kept for comparing, and of a golden file.
+pub const COMPARED_BYTES: usize = 64 << 20;
+/// Bytes that one test may save, all of which stay in memory.
+pub const TEST_SAVE_BYTES: usize = 256 << 20;
+
 // Pictures.
 
 /// Cells in a board or window that is printed as text.

@@ -5,7 +5,9 @@ mod files;
 mod flags;
 mod interrupt;
 mod machine;
+mod paint;
 mod run;
+mod watcher;
 
 use std::ffi::OsString;
 use std::io::Write;

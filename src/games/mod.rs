@@ -1,0 +1,110 @@
+//! Reversi and chess: positions, the moves between them, and records of whole games.
+
+mod chess;
+mod fen;
+mod game;
+mod grid;
+mod pgn;
+mod record;
+mod replay;
+mod reversi;
+mod san;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub use game::Game;
+pub use replay::Stop;
+
+use crate::diagnostic::Result;
+
+/// All that one game's rules have to say. A position never changes; a move makes a new one.
+trait Position: Send + Sync {
+    fn kind(&self) -> Kind;
+
+    fn turn(&self) -> Side;
+
+    /// The moves that a record starting here counts as already made, to number its turns.
+    fn earlier_moves(&self) -> usize {
+        0
+    }
+
+    /// The legal moves, as a record writes them.
+    fn moves(&self) -> Vec<String>;
+
+    /// Makes a move, given in any spelling that people use.
+    fn after(&self, spelling: &str) -> Result<Played, Refusal>;
+
+    /// How the game has ended, if the board alone says so.
+    fn ending(&self) -> Option<Ending>;
+
+    /// A side's discs or pieces.
+    fn count(&self, side: Side) -> usize;
+
+    /// The whole position in a line, from which a record can start.
+    fn describe(&self) -> String;
+
+    fn draw(&self) -> String;
+}
+
+#[derive(Clone)]
+struct Played {
+    /// The move as a record writes it.
+    name: String,
+    position: Arc<dyn Position>,
+}
+
+enum Refusal {
+    Unreadable,
+    Illegal,
+    /// With the moves that it could mean.
+    Ambiguous(Vec<String>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Chess,
+    Reversi { size: usize },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Black,
+    White,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Won(Side),
+    Drawn,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Chess => "chess",
+            Self::Reversi { .. } => "Reversi",
+        }
+    }
+}
+
+impl Side {
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Black, Self::White].into_iter().find(|side| side.name().eq_ignore_ascii_case(name))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Black => "black",
+            Self::White => "white",
+        }
+    }
+
+    fn other(self) -> Self {
+        match self {
+            Self::Black => Self::White,
+            Self::White => Self::Black,
+        }
+    }
+}

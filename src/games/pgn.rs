@@ -1,0 +1,86 @@
+//! Writing a game as PGN. Reversi has no standard for it; ours adds `Size` and `Position` tags.
+
+use std::fmt::Write;
+
+use super::chess::Chess;
+use super::reversi::Reversi;
+use super::{Ending, Game, Kind, Position, Side};
+
+/// The tags that every game has, before its result, and what each says when nothing is known.
+pub const ROSTER: [(&str, &str); 6] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+];
+
+const LINE_WIDTH: usize = 79;
+
+impl Game {
+    /// A record that replays to this position.
+    pub fn pgn(&self) -> String {
+        let roster = ROSTER.iter().map(|&(name, unknown)| {
+            let known = self.tags.iter().find(|(known, _)| *known == name);
+            (name, known.map_or(unknown, |(_, value)| value).to_owned())
+        });
+        let mut pgn = String::new();
+        for (name, value) in roster.chain([("Result", self.result())]).chain(self.start_tags()) {
+            writeln!(pgn, "[{name} \"{}\"]", escape(&value)).ok();
+        }
+        let mut column = LINE_WIDTH;
+        for word in self.numbered_moves().chain([self.result()]) {
+            let fits = column + 1 + word.len() <= LINE_WIDTH;
+            pgn.push(if fits { ' ' } else { '\n' });
+            column = if fits { column + 1 + word.len() } else { word.len() };
+            pgn += &word;
+        }
+        pgn + "\n"
+    }
+
+    fn start_tags(&self) -> Vec<(&'static str, String)> {
+        let start = self.start.describe();
+        match self.kind() {
+            Kind::Chess if start == Chess::default().describe() => Vec::new(),
+            Kind::Chess => vec![("SetUp", "1".into()), ("FEN", start)],
+            Kind::Reversi { size } => {
+                let is_usual = Reversi::opening(size).is_ok_and(|it| it.describe() == start);
+                let start = if is_usual { ("Size", size.to_string()) } else { ("Position", start) };
+                vec![("Variant", "Reversi".into()), start]
+            }
+        }
+    }
+
+    fn numbered_moves(&self) -> impl Iterator<Item = String> {
+        self.history.iter().enumerate().map(|(made, played)| {
+            let (number, name) = (self.turn_number(made), &played.name);
+            match ((self.start.earlier_moves() + made) % 2, made) {
+                (0, _) => format!("{number}. {name}"),
+                (_, 0) => format!("{number}... {name}"),
+                _ => name.clone(),
+            }
+        })
+    }
+
+    fn result(&self) -> String {
+        match (self.ending(), self.kind()) {
+            (None, _) => "*".into(),
+            (Some(_), Kind::Reversi { .. }) => {
+                format!("{}-{}", self.count(Side::Black), self.count(Side::White))
+            }
+            (Some(Ending::Won(Side::White)), _) => "1-0".into(),
+            (Some(Ending::Won(Side::Black)), _) => "0-1".into(),
+            (Some(Ending::Drawn), _) => "1/2-1/2".into(),
+        }
+    }
+}
+
+fn escape(value: &str) -> String {
+    value.replace(char::is_control, " ").replace('\\', "\\\\").replace('"', "\\\"")
+}
+
+pub fn unescape(value: &str) -> String {
+    let parts: Vec<_> = value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
+    parts.join("\\")
+}

@@ -1,0 +1,228 @@
+//! Splits the text of records into games, tags and moves.
+//!
+//! One reader serves PGN, bare lists of moves and Reversi transcripts, since each is PGN with
+//! parts left out. Whether a word is a move is for the game to say.
+
+use std::ops::Range;
+
+use super::{Ending, Kind, Side};
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Problem, Result};
+use crate::limits;
+
+/// With white space, these come between moves.
+const SEPARATORS: &str = ",.…、。，．\u{feff}\u{1a}";
+/// A word made only of these is an opinion of the position.
+const GLYPHS: &str = "!?+-=/#~±∓⩲⩱∞‼⁇⁉⁈□−–";
+const EN_PASSANT: &str = "e.p.";
+/// Later tags of a game are ignored.
+const MOST_TAGS: usize = 1000;
+
+/// One game. Its ranges are within the text that was read.
+#[derive(Default)]
+pub struct Record {
+    tags: Vec<[Range<usize>; 2]>,
+    pub moves: Vec<Range<usize>>,
+    /// The word that ends the moves, such as `1-0`.
+    pub result: Option<Range<usize>>,
+}
+
+pub struct Reader<'a> {
+    text: &'a str,
+    kind: Kind,
+    at: usize,
+}
+
+/// The moves in a short text that holds nothing but one list of them.
+pub fn moves_in(text: &str, kind: Kind) -> Result<Vec<Range<usize>>> {
+    let record = Reader::new(text, kind).next_game(&Budget::default())?.unwrap_or_default();
+    match record.tags.into_iter().map(|[name, _]| name).chain(record.result).next() {
+        Some(stray) => Err(fault("this is not a move", "`replay` reads whole records", stray)),
+        None => Ok(record.moves),
+    }
+}
+
+pub fn is_pass(word: &str) -> bool {
+    ["pass", "pa", "ps", "--"].iter().any(|pass| word.eq_ignore_ascii_case(pass))
+}
+
+/// The ending that a chess result stands for.
+pub fn chess_result(word: &str) -> Option<Ending> {
+    match &*word.trim().replace(['–', ':'], "-") {
+        "1-0" => Some(Ending::Won(Side::White)),
+        "0-1" => Some(Ending::Won(Side::Black)),
+        "1/2-1/2" | "1/2" | "½-½" => Some(Ending::Drawn),
+        _ => None,
+    }
+}
+
+impl Record {
+    pub fn has_tags(&self) -> bool {
+        !self.tags.is_empty()
+    }
+
+    /// Where a tag's value is, without its quotes.
+    pub fn tag(&self, text: &str, wanted: &str) -> Option<Range<usize>> {
+        let found =
+            self.tags.iter().find(|[name, _]| text[name.clone()].eq_ignore_ascii_case(wanted));
+        found.map(|[_, value]| value.clone())
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a str, kind: Kind) -> Self {
+        Self { text, kind, at: 0 }
+    }
+
+    /// A game ends at its result, or where the tags of the next begin.
+    pub fn next_game(&mut self, budget: &Budget) -> Result<Option<Record>> {
+        let mut record = Record::default();
+        while record.result.is_none() {
+            budget.poll()?;
+            self.skip_remarks()?;
+            let start = self.at;
+            match self.rest().chars().next() {
+                None => break,
+                Some('[') => {
+                    let [name, value] = self.tag()?;
+                    let is_second_event = self.text[name.clone()].eq_ignore_ascii_case("Event")
+                        && record.tag(self.text, "Event").is_some();
+                    if !record.moves.is_empty() || is_second_event {
+                        self.at = start;
+                        break;
+                    }
+                    if record.tags.len() < MOST_TAGS {
+                        record.tags.push([name, value]);
+                    }
+                }
+                Some(')' | '}' | ']') => {
+                    return Err(fault("this closes nothing", "remove it", start..start + 1));
+                }
+                Some(_) => self.word(&mut record),
+            }
+        }
+        let is_game = record.has_tags() || !record.moves.is_empty() || record.result.is_some();
+        Ok(is_game.then_some(record))
+    }
+
+    /// Passes separators, comments and variations.
+    fn skip_remarks(&mut self) -> Result<()> {
+        let (mut depth, mut opened) = (0_usize, 0);
+        while let Some(symbol) = self.rest().chars().next() {
+            let rest = self.rest();
+            self.at += match symbol {
+                '{' => {
+                    let unclosed = || self.unclosed("comment", '}', self.at);
+                    rest.find('}').ok_or_else(unclosed)? + 1
+                }
+                ';' | '%' => self.line().len(),
+                '#' if self.starts_line() => self.line().len(),
+                '(' => {
+                    opened = if depth == 0 { self.at } else { opened };
+                    depth += 1;
+                    1
+                }
+                ')' if depth > 0 => {
+                    depth -= 1;
+                    1
+                }
+                _ if rest.starts_with(EN_PASSANT) => EN_PASSANT.len(),
+                _ if depth > 0 || is_separator(symbol) => symbol.len_utf8(),
+                _ => break,
+            };
+        }
+        if depth > 0 { Err(self.unclosed("variation", ')', opened)) } else { Ok(()) }
+    }
+
+    /// Reads `[Name "value"]`. Quotes inside a value are often left unescaped.
+    fn tag(&mut self) -> Result<[Range<usize>; 2]> {
+        let (start, rest) = (self.at, self.rest());
+        let mut quotes = rest.match_indices(['"', '\n', '\r']).take_while(|(_, it)| *it == "\"");
+        let open = quotes.next().map(|(at, _)| at);
+        let close = quotes.find_map(|(at, _)| {
+            let backslashes = rest[..at].bytes().rev().take_while(|&byte| byte == b'\\').count();
+            let after = rest[at + 1..].trim_start_matches([' ', '\t']).strip_prefix(']')?;
+            let is_escaped = backslashes % 2 == 1 && !after.starts_with(['\n', '\r']);
+            (!is_escaped).then_some((at, rest.len() - after.len()))
+        });
+        let Some((open, (close, length))) = open.zip(close) else {
+            let line = start..start + self.line().len();
+            return Err(fault("this tag is malformed", "write it as `[Name \"value\"]`", line));
+        };
+        self.at += length;
+        let name = rest[1..open].trim_start();
+        let name_start = start + open - name.len();
+        Ok([name_start..name_start + name.trim_end().len(), start + open + 1..start + close])
+    }
+
+    fn word(&mut self, record: &mut Record) {
+        let rest = self.rest();
+        let ends_word = |&(at, symbol): &(usize, char)| {
+            is_separator(symbol)
+                || "{}[]();$*".contains(symbol)
+                || rest[at..].starts_with(EN_PASSANT)
+        };
+        let end = rest.char_indices().skip(1).find(ends_word).map_or(rest.len(), |(at, _)| at);
+        let word = &rest[..end];
+        let range = self.at..self.at + end;
+        self.at = range.end;
+
+        let is_glyph = word.chars().all(|symbol| GLYPHS.contains(symbol)) && !is_pass(word);
+        if self.is_result(word) {
+            record.result = Some(range);
+        } else if !is_glyph && !is_number(word.strip_prefix('$').unwrap_or(word)) {
+            // One past the limit is enough for the game to refuse, passes or no passes.
+            let room = (2 * limits::GAME_MOVES + 1).saturating_sub(record.moves.len());
+            record.moves.extend(self.split(range).take(room));
+        }
+    }
+
+    /// The moves in a word: several in a Reversi transcript, such as `f5d6c3`.
+    fn split(&self, word: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let bytes = self.text.as_bytes();
+        let is_transcript = self.kind != Kind::Chess;
+        let cuts = (word.start + 1..word.end).filter(move |&at| {
+            is_transcript && bytes[at - 1].is_ascii_digit() && bytes[at].is_ascii_alphabetic()
+        });
+        let mut start = word.start;
+        cuts.chain([word.end]).map(move |end| std::mem::replace(&mut start, end)..end)
+    }
+
+    fn is_result(&self, word: &str) -> bool {
+        let is_score = || word.split_once('-').is_some_and(|(a, b)| is_number(a) && is_number(b));
+        word == "*" || chess_result(word).is_some() || self.kind != Kind::Chess && is_score()
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn line(&self) -> &'a str {
+        self.rest().split(['\n', '\r']).next().unwrap_or_default()
+    }
+
+    fn starts_line(&self) -> bool {
+        let before = self.text[..self.at].trim_end_matches([' ', '\t']);
+        before.is_empty() || before.ends_with(['\n', '\r'])
+    }
+
+    fn unclosed(&self, what: &str, closer: char, at: usize) -> Problem {
+        fault(
+            &format!("this {what} is never closed"),
+            &format!("end it with `{closer}`"),
+            at..at + 1,
+        )
+    }
+}
+
+fn is_separator(symbol: char) -> bool {
+    symbol.is_whitespace() || SEPARATORS.contains(symbol)
+}
+
+fn is_number(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn fault(message: &str, hint: &str, range: Range<usize>) -> Problem {
+    Problem::new(Code::Game, message).hint(hint).at(range)
+}
