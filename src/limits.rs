@@ -59,6 +59,16 @@ pub const TEST_SAVE_BYTES: usize = 256 << 20;
 
 /// Cells in a board or window that is printed as text.
 pub const PRINTED_AREA: u64 = 1 << 26;
+/// Pixels along one side of a picture.
+pub const IMAGE_SIDE: usize = 32_768;
+/// Pixels in a picture, or in one frame.
+pub const IMAGE_AREA: u64 = 1 << 28;
+/// Frames in an animation.
+pub const FRAMES: usize = 100_000;
+/// Pixels in all the frames of an animation.
+pub const ANIMATION_PIXELS: u64 = 1 << 35;
+/// Generations in a plot to `.csv`.
+pub const TABLE_GENERATIONS: usize = 10_000_000;
 
 /// Threads that `--threads` may ask for.
 pub const THREADS: usize = 1024;

@@ -13,6 +13,7 @@ mod bitmap;
 mod builder;
 mod cells;
 mod combine;
+mod density;
 mod geometry;
 mod measure;
 mod node;

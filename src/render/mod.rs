@@ -1,3 +1,25 @@
 //! Showing cells to people: as text, and as pictures.
+//!
+//! Every picture, whether bound for a file, a terminal or a browser, is a [`View`] of a board drawn
+//! into a [`Raster`] of shades, which a [`Theme`] then colours.
 
+mod animation;
+mod encode;
+mod framing;
+mod plot;
+mod raster;
+mod still;
+#[cfg(test)]
+mod tests;
 pub mod text;
+mod theme;
+mod view;
+
+pub use animation::{Animation, AnimationFormat};
+pub use encode::png::quick_png;
+pub use framing::{Style, subject};
+pub use plot::{PlotFormat, plot, readable};
+pub use raster::Raster;
+pub use still::{StillFormat, still};
+pub use theme::{Colour, Shade, Theme};
+pub use view::{View, Zoom};

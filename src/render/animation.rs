@@ -1,0 +1,215 @@
+//! Pictures of many generations.
+//!
+//! No frame is kept. Where the view depends on where the cells will go, the board is run twice:
+//! once to measure, and once to draw.
+
+use std::io::Write;
+
+use dashu_int::ops::DivEuclid;
+
+use super::encode::{Film, Frame, gif, html, png};
+use super::{Style, View, Zoom, subject};
+use crate::board::Board;
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Problem, Result};
+use crate::limits;
+use crate::pattern::{Int, Point, Rect};
+
+/// A looping animation, whose first frame is the board as it stands.
+#[derive(Clone, Debug)]
+pub struct Animation {
+    pub frames: Int,
+    /// Generations from one frame to the next.
+    pub every: Int,
+    /// Milliseconds for which a frame is shown.
+    pub delay: Int,
+    /// Whether the view travels with the pattern.
+    pub follow: bool,
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnimationFormat {
+    Gif,
+    Apng,
+    Html,
+}
+
+impl AnimationFormat {
+    pub const EXTENSIONS: [(&str, Self); 3] =
+        [("gif", Self::Gif), ("png", Self::Apng), ("html", Self::Html)];
+}
+
+const LONGEST_CHOSEN_SIDE: usize = 1024;
+
+impl Animation {
+    pub fn new(frames: impl Into<Int>, style: Style) -> Self {
+        Self { frames: frames.into(), every: Int::ONE, delay: 100.into(), follow: false, style }
+    }
+
+    pub fn write(
+        &self,
+        board: &Board,
+        format: AnimationFormat,
+        out: &mut dyn Write,
+        budget: &Budget,
+    ) -> Result<()> {
+        let (count, delay) = self.checked()?;
+        let measures = self.follow || (self.style.rect.is_none() && board.grid.size().is_none());
+        let measuring = if measures { 0.3 } else { 0.0 };
+        let mut path = Vec::new();
+        if measures {
+            // One frame more shows where the pattern is when the loop starts again.
+            let measured = self.boards(board, count + usize::from(self.follow), budget);
+            for (index, later) in measured.enumerate() {
+                path.push(later?.cells.bounds());
+                budget.report(measuring * index as f64 / count as f64);
+            }
+        }
+        let camera = self.camera(board, &path, count)?;
+        let View { width, height, .. } = camera.first;
+        if (width * height) as u64 * count as u64 > limits::ANIMATION_PIXELS {
+            return Err(limits::exceeded(
+                "animation size",
+                format_args!("2^{} pixels", limits::ANIMATION_PIXELS.ilog2()),
+            )
+            .hint("ask for fewer frames, perhaps with `every N`, or a smaller `scale`"));
+        }
+
+        let frames = self.boards(board, count, budget).enumerate().map(|(index, board)| {
+            budget.report(measuring + (1.0 - measuring) * index as f64 / count as f64);
+            let board = board?;
+            let raster =
+                camera.view(index, self.style.grid).draw(&board, self.style.grid, budget)?;
+            Ok(Frame { raster, board })
+        });
+        let film = Film { width, height, count, delay, style: &self.style };
+        match format {
+            AnimationFormat::Gif => gif::write(&film, frames, out),
+            AnimationFormat::Apng => png::animated(&film, frames, out),
+            AnimationFormat::Html => html::write(&film, frames, out),
+        }
+    }
+
+    /// The number of frames and the delay.
+    fn checked(&self) -> Result<(usize, u16)> {
+        let refuse =
+            |message: String, hint: &str| Err(Problem::new(Code::Value, message).hint(hint));
+        if self.frames < Int::ONE {
+            return refuse(
+                format!("an animation cannot have {} frames", self.frames),
+                "ask for 1 or more",
+            );
+        }
+        if self.every < Int::ONE {
+            return refuse(
+                format!("frames cannot be {} generations apart", self.every),
+                "use `every 1` or more",
+            );
+        }
+        let Some(delay) =
+            u16::try_from(&self.delay).ok().filter(|delay| (1..=60_000).contains(delay))
+        else {
+            return refuse(
+                format!("a frame cannot last {} ms", self.delay),
+                "use a `delay` from 1 to 60000",
+            );
+        };
+        let count = usize::try_from(&self.frames)
+            .ok()
+            .filter(|&count| count <= limits::FRAMES)
+            .ok_or_else(|| {
+                limits::exceeded("animation length", format_args!("{} frames", limits::FRAMES))
+                    .hint("cover more generations in fewer frames with `every N`")
+            })?;
+        Point::new(&self.every * &self.frames, 0).check()?;
+        Ok((count, delay))
+    }
+
+    fn boards(
+        &self,
+        board: &Board,
+        count: usize,
+        budget: &Budget,
+    ) -> impl Iterator<Item = Result<Board>> {
+        let mut run = board.start(&budget.silent());
+        (0..count).map(move |index| {
+            budget.poll()?;
+            if index > 0 {
+                run.advance(&self.every)?;
+            }
+            Ok(board.later(run.cells()?, &(&self.every * Int::from(index))))
+        })
+    }
+
+    /// `path` has the bounding box of each frame, if those were needed.
+    fn camera(&self, board: &Board, path: &[Rect], count: usize) -> Result<Camera> {
+        let all = |boxes: &mut dyn Iterator<Item = Rect>| {
+            boxes.fold(Rect::default(), |all, rect| all.union(&rect))
+        };
+        let camera = |subject: &Rect, drift| {
+            Ok(Camera { first: self.style.view(subject, LONGEST_CHOSEN_SIDE)?, drift })
+        };
+        if let Some(drift) = Drift::along(path).filter(|_| self.follow) {
+            let mut seen = path[..count].iter().enumerate().flat_map(|(index, bounds)| {
+                // The view may lie between two cells.
+                [index, index + 1]
+                    .map(|index| bounds.shifted(&-&drift.at(index, Zoom::magnified(1))))
+            });
+            let followed = subject(&Board::default(), &all(&mut seen));
+            // A pattern that crosses a joined edge seems to jump, and cannot be followed.
+            let smaller =
+                |side: Option<u32>, ours: &Int| side.is_none_or(|side| *ours < side.into());
+            let fits = smaller(board.grid.width, &followed.width)
+                && smaller(board.grid.height, &followed.height);
+            if fits || self.style.rect.is_some() {
+                return camera(&followed, drift);
+            }
+        }
+        let rest = Drift { by: Point::ZERO, frames: 1 };
+        camera(&subject(board, &all(&mut path.iter().take(count).cloned())), rest)
+    }
+}
+
+struct Camera {
+    first: View,
+    drift: Drift,
+}
+
+impl Camera {
+    /// Grid lines glide past a spaceship by the pixel. With none, the view moves by whole cells.
+    fn view(&self, frame: usize, grid: bool) -> View {
+        let zoom = self.first.zoom;
+        if grid && zoom.has_room_for_grid() {
+            return self.first.panned(&self.drift.at(frame, zoom));
+        }
+        let Point { x, y } = self.drift.at(frame, Zoom { scale: 1, ..zoom });
+        self.first.panned(&Point::new(x * Int::from(zoom.scale), y * Int::from(zoom.scale)))
+    }
+}
+
+/// Steady motion. Over whole periods it is exactly a spaceship's, so the loop has no seam.
+struct Drift {
+    by: Point,
+    frames: usize,
+}
+
+impl Drift {
+    /// From the middle of the first box to that of the last one with cells in it.
+    fn along(path: &[Rect]) -> Option<Self> {
+        let frames = path.iter().rposition(|bounds| !bounds.is_empty()).filter(|&last| last > 0)?;
+        let middle = |rect: &Rect| {
+            Point::new(&rect.left + (&rect.width >> 1), &rect.top + (&rect.height >> 1))
+        };
+        Some(Self { by: &middle(&path[frames]) - &middle(&path[0]), frames })
+    }
+
+    /// Pixels travelled by a frame.
+    fn at(&self, frame: usize, zoom: Zoom) -> Point {
+        let part = |by: &Int| {
+            (by * Int::from(frame) * Int::from(zoom.scale)).div_euclid(Int::from(self.frames))
+                >> zoom.shift
+        };
+        Point::new(part(&self.by.x), part(&self.by.y))
+    }
+}

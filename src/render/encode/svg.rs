@@ -1,0 +1,67 @@
+//! SVG: one path for each shade, in units of cells.
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+use std::io::Write;
+
+use super::{escaped, unwritten};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::render::{Raster, Shade, Style, Zoom};
+
+/// `squares` has one pixel for each cell.
+pub fn write(
+    squares: &Raster,
+    zoom: Zoom,
+    style: &Style,
+    out: &mut dyn Write,
+    budget: &Budget,
+) -> Result<()> {
+    let mut paths: BTreeMap<Shade, String> = BTreeMap::new();
+    for (y, row) in squares.rows().enumerate() {
+        budget.poll()?;
+        budget.afford(2 * paths.values().map(String::len).sum::<usize>())?;
+        let mut x = 0;
+        for run in row.chunk_by(u8::eq) {
+            let (shade, length) = (Shade(run[0]), run.len());
+            if shade != Shade::DEAD {
+                write!(paths.entry(shade).or_default(), "M{x} {y}h{length}v1h-{length}z")
+                    .map_err(unwritten)?;
+            }
+            x += length;
+        }
+    }
+
+    let (Raster { width, height, .. }, theme) = (squares, &style.theme);
+    let mut line = |text: String| writeln!(out, "{text}").map_err(unwritten);
+    line(opening((width * zoom.scale, height * zoom.scale), (*width, *height), &style.title))?;
+    line(format!(r#"<rect width="{width}" height="{height}" fill="{}"/>"#, theme.dead))?;
+    for (shade, path) in paths {
+        line(format!(
+            r#"<path fill="{}" shape-rendering="crispEdges" d="{path}"/>"#,
+            theme.colour(shade)
+        ))?;
+    }
+    if style.grid && zoom.has_room_for_grid() {
+        let across = (1..*height).map(|y| format!("M0 {y}h{width}"));
+        let lines: String = across.chain((1..*width).map(|x| format!("M{x} 0v{height}"))).collect();
+        let (colour, thickness) = (theme.colour(Shade::GRID), 1.0 / zoom.scale as f64);
+        line(format!(
+            r#"<path stroke="{colour}" stroke-width="{thickness:.4}" shape-rendering="crispEdges" d="{lines}"/>"#
+        ))?;
+    }
+    line("</svg>".into())
+}
+
+/// The start of a document that is `size` pixels large and drawn in `units`.
+pub fn opening(size: (usize, usize), units: (usize, usize), title: &str) -> String {
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" viewBox=\"0 0 {} {}\" \
+         role=\"img\">\n<title>{}</title>",
+        size.0,
+        size.1,
+        units.0,
+        units.1,
+        escaped(title)
+    )
+}

@@ -1,0 +1,83 @@
+//! Choosing what a picture shows, and how large.
+
+use super::{Theme, View, Zoom};
+use crate::board::Board;
+use crate::diagnostic::{Code, Problem, Result};
+use crate::limits;
+use crate::pattern::{Int, Point, Rect};
+
+/// How a picture looks. Whatever is left out is chosen to suit the board.
+#[derive(Clone, Debug, Default)]
+pub struct Style {
+    /// Pixels along a cell's side.
+    pub scale: Option<Int>,
+    pub rect: Option<Rect>,
+    pub theme: Theme,
+    pub grid: bool,
+    /// What the picture is called, in the formats that can say so.
+    pub title: String,
+}
+
+/// Cells are enlarged until a picture's longer side is about this many pixels.
+const COMFORTABLE_SIDE: usize = 720;
+const LARGEST_CHOSEN_SCALE: usize = 24;
+
+impl Style {
+    /// The view of `subject`, or of the style's own rectangle. Unless the style has a scale, it is
+    /// shrunk to at most `longest` pixels a side.
+    pub(super) fn view(&self, subject: &Rect, longest: usize) -> Result<View> {
+        let rect = self.rect.as_ref().unwrap_or(subject);
+        rect.corner().check()?;
+        Point::new(rect.right(), rect.bottom()).check()?;
+        if rect.is_empty() {
+            return Err(Problem::new(
+                Code::Size,
+                format!("a picture of {} by {} cells would be empty", rect.width, rect.height),
+            )
+            .hint("make both sides at least 1"));
+        }
+        let zoom = match &self.scale {
+            Some(scale) if *scale < Int::ONE => {
+                return Err(Problem::new(
+                    Code::Value,
+                    format!("a cell cannot be {scale} pixels wide"),
+                )
+                .hint("use `scale 1` or more; with no `scale`, a large pattern is shrunk to fit"));
+            }
+            Some(scale) => Zoom::magnified(usize::try_from(scale).unwrap_or(usize::MAX)),
+            None => {
+                match Zoom::fitting(rect, LARGEST_CHOSEN_SCALE, COMFORTABLE_SIDE, COMFORTABLE_SIDE)
+                {
+                    Zoom { scale: 1, .. } => Zoom::fitting(rect, 2, longest, longest),
+                    comfortable => comfortable,
+                }
+            }
+        };
+        let shown = zoom.pixels(rect);
+        let (width, height) = shown
+            .size_within(limits::IMAGE_AREA)
+            .filter(|&(width, height)| width.max(height) <= limits::IMAGE_SIDE)
+            .ok_or_else(too_large)?;
+        Ok(View { zoom, corner: shown.corner(), width, height })
+    }
+}
+
+/// What there is to see of a board whose cells lie within `bounds`: its finite sides whole, and
+/// a margin round the cells along the others.
+pub fn subject(board: &Board, bounds: &Rect) -> Rect {
+    let longest = (&bounds.width).max(&bounds.height);
+    let mut rect = bounds.grown((longest / Int::from(40)).max(2.into()));
+    if let Some(width) = board.grid.width {
+        (rect.left, rect.width) = (Int::ZERO, width.into());
+    }
+    if let Some(height) = board.grid.height {
+        (rect.top, rect.height) = (Int::ZERO, height.into());
+    }
+    rect
+}
+
+fn too_large() -> Problem {
+    let (side, area) = (limits::IMAGE_SIDE, limits::IMAGE_AREA.ilog2());
+    limits::exceeded("image size", format_args!("{side} pixels a side and 2^{area} in all"))
+        .hint("leave out `scale` to have the picture shrunk to fit, or choose a part with `rect`")
+}

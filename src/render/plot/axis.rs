@@ -1,0 +1,103 @@
+//! A range of integers of any size, with round numbers marked along it.
+
+use dashu_int::ops::DivEuclid;
+
+use crate::pattern::Int;
+
+pub struct Axis {
+    start: Int,
+    end: Int,
+    /// From one tick to the next: 1, 2 or 5 times a power of ten.
+    step: Int,
+}
+
+const MOST_GAPS: u8 = 7;
+/// Numbers with more digits than this are written with an exponent.
+const MOST_DIGITS: usize = 7;
+/// An axis whose ticks agree in more digits than this is labelled by distance from its start.
+const MOST_SHARED_DIGITS: usize = 4;
+
+impl Axis {
+    pub fn between(start: &Int, end: &Int) -> Self {
+        let length = (end - start).max(Int::ONE);
+        let unit = Int::from(10).pow(length.to_string().len().saturating_sub(2));
+        let steps = [1, 2, 5, 10].map(|times| &unit * Int::from(times));
+        let step = steps.into_iter().find(|step| step * Int::from(MOST_GAPS) >= length);
+        Self {
+            start: start.clone(),
+            end: start + length,
+            step: step.unwrap_or(unit * Int::from(20)),
+        }
+    }
+
+    /// From zero to the first tick above `most`.
+    pub fn above(most: &Int) -> Self {
+        let axis = Self::between(&Int::ZERO, most);
+        Self { end: (most / &axis.step + Int::ONE) * &axis.step, ..axis }
+    }
+
+    /// How far along a value is, from 0 to 1.
+    pub fn fraction(&self, value: &Int) -> f32 {
+        let millionths = (value - &self.start) * Int::from(1_000_000) / (&self.end - &self.start);
+        millionths.to_f32().value() / 1e6
+    }
+
+    /// What the labels count from, when counting from zero would make them too long to tell apart.
+    pub fn base(&self) -> Option<&Int> {
+        let digits = self.end.to_string().len();
+        (digits > MOST_DIGITS && digits > self.step.to_string().len() + MOST_SHARED_DIGITS)
+            .then_some(&self.start)
+    }
+
+    /// How far along each tick is, and its label.
+    pub fn ticks(&self) -> Vec<(f32, String)> {
+        let base = self.base().cloned().unwrap_or_default();
+        let first = -(&base - &self.start).div_euclid(&self.step) * &self.step;
+        let values = std::iter::successors(Some(first), |value| Some(value + &self.step));
+        let last = &self.end - &base;
+        let brief = last.to_string().len() > MOST_DIGITS;
+        let label = |value: &Int| if brief { with_exponent(value) } else { grouped(value) };
+        values
+            .take_while(|value| *value <= last)
+            .map(|value| (self.fraction(&(&base + &value)), label(&value)))
+            .collect()
+    }
+}
+
+/// A number that is not negative, with commas between its thousands.
+pub fn grouped(number: &Int) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// A number that is not negative as `2.5e12`, cut to six significant digits.
+pub fn with_exponent(number: &Int) -> String {
+    let digits = number.to_string();
+    let (first, rest) = digits[..digits.len().min(6)].split_at(1);
+    match (rest.trim_end_matches('0'), digits.len() - 1) {
+        (_, 0) => digits.clone(),
+        ("", exponent) => format!("{first}e{exponent}"),
+        (rest, exponent) => format!("{first}.{rest}e{exponent}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn labels(axis: Axis) -> String {
+        axis.ticks().into_iter().map(|(_, label)| label).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn ticks_are_round_at_any_size() {
+        let between = |start: u128, end: u128| labels(Axis::between(&start.into(), &end.into()));
+        assert_eq!(between(0, 0), "0 1");
+        assert_eq!(between(0, 1103), "0 200 400 600 800 1,000");
+        assert_eq!(between(7, 97), "20 40 60 80");
+        assert_eq!(between(0, 25 * 10_u128.pow(29)), "0 5e29 1e30 1.5e30 2e30 2.5e30");
+        assert_eq!(between(1 << 100, (1 << 100) + 30), "0 5 10 15 20 25 30");
+        assert_eq!(labels(Axis::above(&300.into())), "0 50 100 150 200 250 300 350");
+    }
+}

@@ -1,0 +1,50 @@
+//! Pixels that have a shade but no colour yet.
+
+use std::ops::Range;
+
+use super::Shade;
+
+/// A [`Shade`] for each pixel, in reading order. Neither side is 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Raster {
+    pub width: usize,
+    pub height: usize,
+    pub pixels: Vec<u8>,
+}
+
+impl Raster {
+    pub fn shade(&self, x: usize, y: usize) -> Shade {
+        Shade(self.pixels[y * self.width + x])
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        self.pixels.chunks_exact(self.width)
+    }
+
+    /// The columns and rows within which another raster of this size differs, if it does.
+    pub fn changes(&self, other: &Self) -> Option<(Range<usize>, Range<usize>)> {
+        let spans =
+            self.rows().zip(other.rows()).enumerate().filter(|(_, (ours, theirs))| ours != theirs);
+        spans
+            .filter_map(|(y, (ours, theirs))| {
+                let differs = |&x: &usize| ours[x] != theirs[x];
+                Some((
+                    (0..self.width).find(differs)?..(0..self.width).rfind(differs)? + 1,
+                    y..y + 1,
+                ))
+            })
+            .reduce(|(columns, rows), (across, down)| {
+                (columns.start.min(across.start)..columns.end.max(across.end), rows.start..down.end)
+            })
+    }
+
+    pub fn cropped(&self, columns: Range<usize>, rows: Range<usize>) -> Self {
+        let kept: Vec<_> = self
+            .rows()
+            .skip(rows.start)
+            .take(rows.len())
+            .map(|row| &row[columns.clone()])
+            .collect();
+        Self { width: columns.len(), height: rows.len(), pixels: kept.concat() }
+    }
+}

@@ -1,0 +1,207 @@
+//! Pictures are decoded again and compared with the cells.
+
+use std::io::Cursor;
+
+use proptest::collection::btree_map;
+use proptest::prelude::*;
+
+use super::*;
+use crate::board::Board;
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Result};
+use crate::pattern::{Cells, Int, Point, Rect};
+use crate::rule::{Edges, Grid, Neighbours, Rule};
+use crate::testing::{cells_of, seeded};
+
+fn glider() -> Board {
+    Board::new(Cells::from_points([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]))
+}
+
+fn saved(board: &Board, format: StillFormat, style: &Style) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    still(board, format, style, &mut bytes, &Budget::default()).map(|()| bytes)
+}
+
+fn animated(board: &Board, format: AnimationFormat, animation: &Animation) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    animation.write(board, format, &mut bytes, &Budget::default()).map(|()| bytes)
+}
+
+fn png_frames(bytes: &[u8]) -> Vec<Raster> {
+    let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
+    let (width, height) = (reader.info().width as usize, reader.info().height as usize);
+    let count = reader.info().animation_control.map_or(1, |control| control.num_frames);
+    let frame = |_| {
+        let mut pixels = vec![0; width * height];
+        reader.next_frame(&mut pixels).unwrap();
+        Raster { width, height, pixels }
+    };
+    (0..count).map(frame).collect()
+}
+
+fn gif_frames(bytes: &[u8]) -> Vec<Raster> {
+    let mut decoder = gif::Decoder::new(bytes).unwrap();
+    assert_eq!(decoder.repeat(), gif::Repeat::Infinite);
+    let (width, height) = (usize::from(decoder.width()), usize::from(decoder.height()));
+    let mut screen = Raster { width, height, pixels: vec![u8::MAX; width * height] };
+    let mut frames = Vec::new();
+    while let Some(patch) = decoder.read_next_frame().unwrap() {
+        for (y, row) in (usize::from(patch.top)..).zip(patch.buffer.chunks(patch.width.into())) {
+            screen.pixels[y * width + usize::from(patch.left)..][..row.len()].copy_from_slice(row);
+        }
+        frames.push(screen.clone());
+    }
+    frames
+}
+
+fn html_frames(bytes: &[u8]) -> Vec<Raster> {
+    use base64::Engine;
+    let page = str::from_utf8(bytes).unwrap();
+    let images = page.split_whitespace().filter(|word| word.starts_with("iVBOR"));
+    images
+        .flat_map(|image| png_frames(&base64::prelude::BASE64_STANDARD.decode(image).unwrap()))
+        .collect()
+}
+
+/// The live cells of a picture whose corner is cell (0,0).
+fn live_cells(raster: &Raster, scale: usize) -> Cells {
+    let all =
+        (0..raster.height / scale).flat_map(|y| (0..raster.width / scale).map(move |x| (x, y)));
+    let live = all.filter(|(x, y)| raster.shade(x * scale, y * scale) == Shade::ALIVE);
+    Cells::from_points(live.map(|(x, y)| (x as i64, y as i64)))
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn every_pixel_of_a_view_shows_its_cell(
+        map in btree_map((0_i64..30, 0_i64..20), 1_u8..5, 0..200),
+        (left, top) in (-60_i64..60, -60_i64..60),
+        scale in 1_i64..7,
+        grid: bool,
+    ) {
+        let rule = Rule::new(Neighbours::Moore, 5, |_| false);
+        let board = Board { rule, grid: Grid::sized(30, 20, Edges::Dead), ..Board::new(cells_of(&map)) };
+        let view = View { zoom: Zoom::magnified(scale as usize), corner: Point::new(left, top), width: 90, height: 70 };
+        let raster = view.draw(&board, grid, &Budget::default()).unwrap();
+        for (x, y) in (0..90).flat_map(|x| (0..70).map(move |y| (x, y))) {
+            let cell = ((left + x).div_euclid(scale), (top + y).div_euclid(scale));
+            let on_line = [left + x, top + y].iter().any(|at| (at + 1) % scale == 0);
+            let expected = match cell {
+                (0..30, 0..20) if grid && scale >= 4 && on_line => Shade::GRID,
+                (0..30, 0..20) => Shade::of_state(map.get(&cell).copied().unwrap_or(0), 5),
+                _ => Shade::OUTSIDE,
+            };
+            prop_assert_eq!(raster.shade(x as usize, y as usize), expected);
+        }
+    }
+
+    #[test]
+    fn png_and_svg_hold_the_cells(map in btree_map((0_i64..70, 0_i64..9), Just(1), 0..300), scale in 1_usize..6) {
+        let board = Board { grid: Grid::sized(70, 9, Edges::Dead), ..Board::new(cells_of(&map)) };
+        let style = Style { scale: Some(scale.into()), ..Style::default() };
+        let raster = &png_frames(&saved(&board, StillFormat::Png, &style).unwrap())[0];
+        prop_assert_eq!((raster.width, raster.height), (70 * scale, 9 * scale));
+        prop_assert!(live_cells(raster, scale).equals(&board.cells, &Budget::default()).unwrap());
+
+        let svg = String::from_utf8(saved(&board, StillFormat::Svg, &style).unwrap()).unwrap();
+        let drawn = Cells::from_points(svg.split('M').skip(1).flat_map(|run| {
+            let numbers: Vec<i64> = run.split([' ', 'h', 'v']).take(3).map(|n| n.parse().unwrap()).collect();
+            (numbers[0]..numbers[0] + numbers[2]).map(move |x| (x, numbers[1]))
+        }));
+        prop_assert!(drawn.equals(&board.cells, &Budget::default()).unwrap());
+    }
+}
+
+#[test]
+fn each_frame_of_an_animation_holds_its_generation() {
+    let board = Board { grid: Grid::sized(7, 6, Edges::WRAP), ..glider() };
+    let style = Style { scale: Some(5.into()), grid: true, ..Style::default() };
+    let animation = Animation { every: 3.into(), ..Animation::new(12, style) };
+    let decoded = |format, decode: fn(&[u8]) -> Vec<Raster>| {
+        decode(&animated(&board, format, &animation).unwrap())
+    };
+    let frames = decoded(AnimationFormat::Gif, gif_frames);
+    assert_eq!(frames.len(), 12);
+    assert_eq!(frames, decoded(AnimationFormat::Apng, png_frames));
+    assert_eq!(frames, decoded(AnimationFormat::Html, html_frames));
+    for (index, frame) in frames.iter().enumerate() {
+        let expected = board.after(&(3 * index).into(), &Budget::default()).unwrap();
+        assert!(live_cells(frame, 5).equals(&expected.cells, &Budget::default()).unwrap());
+    }
+}
+
+#[test]
+fn a_moving_pattern_stays_in_view_and_a_followed_one_repeats() {
+    for (follow, grid) in [(false, false), (true, false), (true, true)] {
+        let style = Style { scale: Some(8.into()), grid, ..Style::default() };
+        let animation = Animation { follow, ..Animation::new(40, style) };
+        let frames = gif_frames(&animated(&glider(), AnimationFormat::Gif, &animation).unwrap());
+        for frame in &frames {
+            let lit = frame.pixels.iter().filter(|&&shade| shade == Shade::ALIVE.0).count();
+            assert_eq!(lit, if grid { 5 * 49 } else { 5 * 64 });
+        }
+        assert_eq!(frames[..36] == frames[4..], follow);
+    }
+}
+
+#[test]
+fn a_vast_pattern_is_shrunk_and_its_lone_cells_still_show() {
+    let far = glider().cells.shifted(&Point::new(Int::ONE << 200, Int::ONE << 199));
+    let cells = glider().cells.combined(crate::pattern::Mode::Add, &far, &Budget::default());
+    let bytes = saved(&Board::new(cells.unwrap()), StillFormat::Png, &Style::default());
+    let raster = &png_frames(&bytes.unwrap())[0];
+    assert!((1024..=2048).contains(&raster.width));
+    assert_eq!(raster.pixels.iter().filter(|&&shade| Shade(shade).has_cells()).count(), 2);
+}
+
+#[test]
+fn dying_states_fade() {
+    let brightness =
+        |state| Theme::DARK.colour(Shade::of_state(state, 8)).0.map(u32::from).iter().sum::<u32>();
+    assert!([1, 2, 3, 4, 5, 6, 7, 0].map(brightness).is_sorted_by(|a, b| a > b));
+}
+
+#[test]
+fn zooming_keeps_the_place_under_the_pointer() {
+    let view = View { zoom: Zoom::magnified(4), corner: Point::new(-24, 8), width: 99, height: 99 };
+    assert_eq!(view.zoomed(Zoom::magnified(8), 40, 0).corner, Point::new(-8, 16));
+    assert_eq!(view.zoomed(Zoom { scale: 1, shift: 1 }, 40, 0).corner, Point::new(-38, 1));
+}
+
+#[test]
+fn titles_stay_text() {
+    let style = Style { title: "</title><script>\u{1b}&\"".into(), ..Style::default() };
+    let page = animated(&glider(), AnimationFormat::Html, &Animation::new(1, style.clone()));
+    for bytes in [saved(&glider(), StillFormat::Svg, &style), page] {
+        let text = String::from_utf8(bytes.unwrap()).unwrap();
+        assert!(text.contains("<title>&#60;/title&#62;&#60;script&#62; &#38;&#34;</title>"));
+    }
+}
+
+#[test]
+fn absurd_requests_are_refused() {
+    let refusal = |change: fn(&mut Animation)| {
+        let mut animation = Animation::new(4, Style::default());
+        change(&mut animation);
+        animated(&glider(), AnimationFormat::Gif, &animation).unwrap_err().code
+    };
+    assert_eq!(refusal(|it| it.frames = Int::ZERO), Code::Value);
+    assert_eq!(refusal(|it| it.every = Int::NEG_ONE), Code::Value);
+    assert_eq!(refusal(|it| it.delay = 70_000.into()), Code::Value);
+    assert_eq!(refusal(|it| it.style.scale = Some(Int::ZERO)), Code::Value);
+    assert_eq!(refusal(|it| it.style.rect = Some(Rect::new(0, 0, 0, 5))), Code::Size);
+    assert_eq!(refusal(|it| it.frames = Int::ONE << 70), Code::Limit);
+    assert_eq!(refusal(|it| it.style.scale = Some(Int::ONE << 70)), Code::Limit);
+    assert_eq!(
+        refusal(|it| it.style.rect = Some(Rect::new(0, 0, Int::ONE << 9999, 1))),
+        Code::Limit
+    );
+    assert_eq!(
+        refusal(
+            |it| (it.frames, it.style.rect) = (99_999.into(), Some(Rect::new(0, 0, 1000, 1000)))
+        ),
+        Code::Limit
+    );
+}
