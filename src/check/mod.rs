@@ -23,8 +23,13 @@ pub fn check(
     _known: &Known,
     _cancel: &Cancel,
 ) -> Checked {
-    let script = Script { file, statements: Vec::new() };
-    Checked { program: Program { script, procedures: Vec::new() }, diagnostics: Vec::new() }
+    let parsed = crate::syntax::parse(&file, _cancel);
+    let procedures = parsed.script.statements.iter().filter_map(|it| match &it.kind {
+        crate::syntax::StatementKind::Define(procedure) => Some(procedure.clone()),
+        _ => None,
+    });
+    let procedures = procedures.collect();
+    Checked { program: Program { script: parsed.script, procedures }, diagnostics: parsed.mistakes }
 }
 
 /// How the checker reaches included files.

@@ -1,23 +1,30 @@
 //! Scripts as text: decoding, parsing and formatting. `grammar/life.pest` is the reference.
 
+mod build;
 mod decode;
+mod expected;
 mod expr;
+mod grammar;
+mod habits;
+mod lines;
 mod literal;
+mod mistakes;
+mod parse;
+mod phrasebook;
+mod scan;
 mod tree;
 
 pub use decode::{decode, pattern_format};
+pub use expected::{Expected, Slot};
 pub use expr::{
     BoardKind, BoardRef, Expr, ExprKind, Name, Operator, Origin, Query, Question, Source, Symbol,
     Template, Transform,
 };
 pub use literal::{Literal, Mark};
+pub use parse::{Parsed, is_unfinished, parse};
+pub use phrasebook::{STATEMENTS, phrases};
 pub use tree::{
     Action, Block, For, If, Include, Included, Passage, Paste, PasteMode, PictureOptions,
     Procedure, Random, Recording, Replay, ReplayStop, Script, Settle, Side, Statement,
     StatementKind,
 };
-
-/// Whether `text` stops inside a literal or a block, so that a prompt should ask for more.
-pub fn is_unfinished(_text: &str) -> bool {
-    false
-}

@@ -1,0 +1,100 @@
+//! Slips that come from other languages, word processors and input methods.
+
+use super::grammar::Rule;
+use super::mistakes::Site;
+use crate::diagnostic::{Diagnostic, quoted};
+
+impl Site<'_> {
+    /// A character that looks like another, or like nothing.
+    pub(super) fn odd_character(&self) -> Option<Diagnostic> {
+        const FULL_WIDTH_OFFSET: u32 = 0xFEE0;
+        let narrow = |c| match c {
+            '！'..='～' => char::from_u32(c as u32 - FULL_WIDTH_OFFSET).unwrap_or(c),
+            '“' | '”' | '„' | '‘' | '’' | '「' | '」' => '"',
+            '−' | '–' | '—' => '-',
+            _ => c,
+        };
+        let word = self.word();
+        let first = word.chars().next()?;
+        let meant: String = word.chars().map(narrow).collect();
+        if meant != word && first != '"' {
+            let mistake = self.error(self.found.clone(), format!("{} is not ASCII", quoted(word)));
+            return Some(mistake.hint(format!("write {}", quoted(&meant))).fix(meant));
+        }
+        let unseen = matches!(first, '\u{ad}' | '\u{200b}'..='\u{206f}' | '\u{feff}');
+        (unseen && !first.is_alphanumeric() && !('‐'..='‧').contains(&first)
+            || first.is_control()
+            || first.is_whitespace())
+        .then(|| {
+            let message = format!("there is an invisible character here, U+{:04X}", first as u32);
+            self.error(self.found.clone(), message).hint("replace it with a space").fix(" ")
+        })
+    }
+
+    pub(super) fn habit(&self) -> Option<Diagnostic> {
+        let (before, after) = (&self.text[..self.found.start], &self.text[self.found.end..]);
+        let in_expression = self.expected.has(Rule::plus);
+        let at_start = self.expected.has(Rule::clause);
+        let after_argument = self.expected.has(Rule::power) && !in_expression;
+        let is_digit = |c: char| c.is_ascii_digit();
+        let (message, hint, fix) = match self.word() {
+            "}" if self.expected.has(Rule::end_quote) => {
+                ("this `}` ends no expression", "write `}}` for a brace itself", Some("}}"))
+            }
+            "else" if at_start => {
+                ("this `else` does not follow a `}`", "write `} else {` on one line", None)
+            }
+            "{" if at_start => {
+                ("this `{` belongs to no statement", "move it to the end of the line above", None)
+            }
+            "=" if in_expression => ("`=` does not compare", "write `==`", Some("==")),
+            "<>" => ("`<>` is not an operator", "write `!=`", Some("!=")),
+            "&&" | "&" => ("`&` is not an operator", "write `and`", Some("and")),
+            "||" | "|" => ("`|` is not an operator", "write `or`", Some("or")),
+            "!" if !at_start => ("`!` is not an operator", "write `not`", Some("not ")),
+            "*" if before.ends_with('*') => ("`**` is not an operator", "write `^`", None),
+            "//" => ("`//` does not start a comment", "write `#`", Some("#")),
+            "/" if before.ends_with('/') => ("`//` does not start a comment", "write `#`", None),
+            ";" => {
+                ("`;` does not end a statement", "put each statement on a line of its own", None)
+            }
+            "'" => ("text goes in double quotes", "write `\"text\"`", None),
+            "+" | "-" | "*" | "/" if after.starts_with('=') => {
+                ("there is no operator that also assigns", "write `n = n + 1`", None)
+            }
+            "," if after_argument => (
+                "arguments are not separated by commas",
+                "put spaces between them; a long number is written `1_000`",
+                None,
+            ),
+            "." if before.ends_with(is_digit) && after.starts_with(is_digit) => {
+                ("numbers are whole", "write a whole number; a density is in percent", None)
+            }
+            "." | "/" | "\\"
+                if after_argument
+                    && !before.ends_with([' ', ')'])
+                    && !before.ends_with(is_digit) =>
+            {
+                ("a file name goes in quotes", "write it as in `\"glider.rle\"`", None)
+            }
+            "+" | "-" | "*" | "/" | "%" if after_argument => (
+                "arithmetic in an argument needs parentheses",
+                "write it as in `(n + 1)`; a sign touches its number, as in `-1`",
+                None,
+            ),
+            "==" | "!=" | "<" | "<=" | ">" | ">=" | "matches" | "covers" | "contains"
+                if self.expected.may_end() && !in_expression =>
+            {
+                ("a comparison is not a statement", "put `expect` or `print` before it", None)
+            }
+            word if word.starts_with(is_digit) && word.contains(char::is_alphabetic) => (
+                "this is neither a number nor a name",
+                "write numbers as `1_000` or `10^6`, and two as `3 4`",
+                None,
+            ),
+            _ => return None,
+        };
+        let mistake = self.error(self.found.clone(), message).hint(hint);
+        Some(fix.into_iter().fold(mistake, Diagnostic::fix))
+    }
+}

@@ -1,0 +1,257 @@
+//! Words for a line that the grammar refuses.
+//!
+//! The grammar only knows how far it got and what could have come next. Each guess below looks for
+//! one kind of slip in that; the first that fits speaks, and [`Site::plain`] always fits.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::expected::Expected;
+use super::grammar::{self, Failure, Rule, is_keyword, is_letter, is_reserved};
+use super::literal::Mark;
+use super::phrasebook::{self, SOURCES};
+use crate::diagnostic::{Code, Diagnostic, SourceFile, Span, closest, one_of, quoted};
+
+pub fn explain(file: &Arc<SourceFile>, line: Span, failure: &Failure) -> Diagnostic {
+    let text = file.slice(line);
+    let site = Site {
+        file,
+        start: line.start as usize,
+        text,
+        found: token_at(text, failure.at),
+        previous: word_before(text, failure.at),
+        expected: Expected(failure.expected.clone()),
+    };
+    let guesses = [
+        Site::odd_character,
+        Site::stray_row,
+        Site::missing_board,
+        Site::misspelt_previous,
+        Site::missing_argument,
+        Site::misspelt,
+        Site::unknown_statement,
+        Site::reserved_name,
+        Site::habit,
+    ];
+    guesses.iter().find_map(|guess| guess(&site)).unwrap_or_else(|| site.plain())
+}
+
+/// Where a line went wrong. The ranges are within `text`.
+pub(super) struct Site<'a> {
+    file: &'a Arc<SourceFile>,
+    start: usize,
+    pub text: &'a str,
+    /// Empty at the end of the line.
+    pub found: Range<usize>,
+    /// Empty if no word comes just before.
+    previous: Range<usize>,
+    pub expected: Expected,
+}
+
+impl Site<'_> {
+    fn stray_row(&self) -> Option<Diagnostic> {
+        let row = self.text.trim();
+        let cells = row.chars().all(|c| Mark::of(c).is_some()) && row.len() > 1;
+        cells.then(|| {
+            let start = self.text.len() - self.text.trim_start().len();
+            self.error(start..start + row.len(), "this row of cells is outside a literal")
+                .hint("rows go between a line with `board B \"\"\"` and a line with `\"\"\"`")
+        })
+    }
+
+    /// `step 0`
+    fn missing_board(&self) -> Option<Diagnostic> {
+        let word = self.word();
+        let mended = format!("board {word}");
+        let is_source =
+            SOURCES.contains(&word) || closest(word, self.expected.keywords()).is_some();
+        let fits = self.expected.has(Rule::BOARD) && !is_source && word.starts_with(is_letter);
+        (fits && self.is_mended_by(&self.found, &mended)).then(|| {
+            self.error(self.found.clone(), format!("expected `board` before {}", quoted(word)))
+                .hint(format!(
+                    "write {}",
+                    quoted(&format!("{} {mended}", self.previous_word()).trim())
+                ))
+                .fix(mended)
+        })
+    }
+
+    /// `stpe board 0`: the slip passes for a variable, and the grammar fails a word later.
+    fn misspelt_previous(&self) -> Option<Diagnostic> {
+        let word =
+            Some(self.previous_word()).filter(|word| !word.is_empty() && !is_keyword(word))?;
+        let expected = Expected::after(&self.text[..self.previous.start]);
+        let meant = closest(word, expected.keywords())?;
+        let starts_statement = expected.has(Rule::clause) && self.word().starts_with(is_letter);
+        (starts_statement || self.is_mended_by(&self.previous, meant))
+            .then(|| self.unknown_word(self.previous.clone(), meant))
+    }
+
+    /// `xy 1 add ...`: the keyword passes for a variable, and takes the place of an argument.
+    fn missing_argument(&self) -> Option<Diagnostic> {
+        let word = self.previous_word().to_lowercase();
+        let missing = Expected::after(&self.text[..self.previous.start]);
+        let is_argument = missing.has_any(&[
+            Rule::x,
+            Rule::y,
+            Rule::width,
+            Rule::height,
+            Rule::count,
+            Rule::amount,
+            Rule::angle,
+            Rule::path,
+        ]);
+        let wanted = self.expected.keywords().contains(&&*word) || word == "copy_from";
+        (is_argument && wanted).then(|| {
+            let message = format!("expected {} before `{word}`", missing.describe());
+            self.with_usage(self.error(self.previous.clone(), message), self.previous.start)
+        })
+    }
+
+    fn misspelt(&self) -> Option<Diagnostic> {
+        let word = Some(self.word()).filter(|word| word.starts_with(char::is_alphabetic))?;
+        let meant = closest(word, self.expected.keywords()).filter(|_| !is_keyword(word))?;
+        Some(self.unknown_word(self.found.clone(), meant))
+    }
+
+    fn unknown_statement(&self) -> Option<Diagnostic> {
+        let is_update = self.text[self.found.end..].starts_with('=');
+        if !self.expected.has(Rule::assign) || !self.expected.has(Rule::open) || is_update {
+            return None;
+        }
+        let word = self.previous_word();
+        let hint = match phrasebook::phrases(word).next() {
+            Some(phrase) => format!("the form is `{}`", phrase.form),
+            None => match word {
+                "while" | "loop" => "loop with `repeat N { ... }`, and leave with `break`".into(),
+                "def" | "fn" | "func" | "function" => "write `define NAME(...) { ... }`".into(),
+                "var" | "const" | "set" => "write `let NAME = VALUE`".into(),
+                "assert" => "write `expect CONDITION`".into(),
+                "import" | "use" => "write `include \"FILE\"`".into(),
+                "run" | "next" => "write `step board B [N]`".into(),
+                _ => "a statement starts with a word such as `board`, `step` or `print`; \
+                      a call needs parentheses"
+                    .into(),
+            },
+        };
+        let message = format!("no statement starts with {}", quoted(word));
+        Some(self.error(self.previous.clone(), message).hint(hint))
+    }
+
+    fn reserved_name(&self) -> Option<Diagnostic> {
+        let name = match self.word() {
+            "=" if self.text[..self.previous.start].trim().is_empty() => self.previous.clone(),
+            _ if self.expected.has(Rule::new_name) => self.found.clone(),
+            _ => return None,
+        };
+        let word = Some(&self.text[name.clone()]).filter(|word| is_reserved(word))?;
+        let hint = match word {
+            "board"
+                if self.expected.has(Rule::new_name) && self.text[..name.start].contains('(') =>
+            {
+                "name the parameter alone, as in `define f(b)`, and use it as `board b`".to_owned()
+            }
+            _ => format!("choose another name, such as `my_{word}`"),
+        };
+        Some(self.error(name, format!("`{word}` is a reserved word")).hint(hint))
+    }
+
+    fn plain(&self) -> Diagnostic {
+        let found = quoted(self.word());
+        if self.expected.has(Rule::CLONE) {
+            return self
+                .error(self.found.clone(), format!("a board has no setting or query {found}"))
+                .hint("try `size`, `rule`, `load`, `add`, `save` or `population`");
+        }
+        if self.expected.has(Rule::clause) {
+            return self
+                .error(self.found.clone(), format!("no statement starts with {found}"))
+                .hint("a statement starts with a word such as `board`, `step` or `print`");
+        }
+        let wanted = self.expected.describe();
+        let mistake = if self.found.is_empty() {
+            let end = self.text[..self.found.start].trim_end().len();
+            self.error(end..end, format!("expected {wanted}, but the line ends"))
+        } else if self.expected.may_end() {
+            self.error(
+                self.found.clone(),
+                format!("expected the end of the statement, found {found}"),
+            )
+        } else {
+            self.error(self.found.clone(), format!("expected {wanted}, found {found}"))
+        };
+        self.with_usage(mistake, self.found.start)
+    }
+
+    /// Adds the forms of the last keyword before `end`.
+    fn with_usage(&self, mistake: Diagnostic, end: usize) -> Diagnostic {
+        let mut words = self.text[..end].split(|c| !is_letter(c)).filter(|word| !word.is_empty());
+        let names_something = |word: &&str| {
+            let before = &self.text[..word.as_ptr().addr() - self.text.as_ptr().addr()];
+            !Expected::after(before).keywords().contains(&&*word.to_lowercase())
+        };
+        let keyword = words
+            .by_ref()
+            .rev()
+            .filter(|word| !word.eq_ignore_ascii_case("board") && is_keyword(word))
+            .take(4)
+            .find(|word| !names_something(word));
+        let forms = phrasebook::phrases(keyword.unwrap_or_default());
+        let forms: Vec<_> = forms.map(|phrase| format!("`{}`", phrase.form)).collect();
+        mistake.hint(match &forms[..] {
+            [] if self.expected.has(Rule::board_name) => "write `board 0` or `board main`".into(),
+            [] => "write `NAME = EXPRESSION` to assign, or `NAME(ARGUMENT, ...)` to call".into(),
+            forms => format!("the form is {}", one_of(forms)),
+        })
+    }
+
+    fn unknown_word(&self, range: Range<usize>, meant: &str) -> Diagnostic {
+        let word = &self.text[range.clone()];
+        self.error(range, format!("unknown word {}", quoted(word))).suggest(word, [meant])
+    }
+
+    /// Whether the grammar gets past the failure once `range` is replaced.
+    fn is_mended_by(&self, range: &Range<usize>, replacement: &str) -> bool {
+        let mended = [&self.text[..range.start], replacement, &self.text[range.end..]].concat();
+        let left = self.text.len() - self.found.start;
+        grammar::tokenize(&mended).err().is_none_or(|failure| mended.len() - failure.at < left)
+    }
+
+    pub fn word(&self) -> &str {
+        &self.text[self.found.clone()]
+    }
+
+    fn previous_word(&self) -> &str {
+        &self.text[self.previous.clone()]
+    }
+
+    pub fn error(&self, range: Range<usize>, message: impl Into<String>) -> Diagnostic {
+        let span = Span::from(self.start + range.start..self.start + range.end);
+        Diagnostic::error(Code::Syntax, message).at(self.file, span)
+    }
+}
+
+/// The word, text or sign at `at`; nothing if a comment starts there.
+fn token_at(text: &str, at: usize) -> Range<usize> {
+    let rest = &text[at..];
+    let length = match rest.chars().next() {
+        None | Some('#') => 0,
+        Some('"') if rest.starts_with("\"\"\"") => 3,
+        Some('"') => rest[1..].find('"').map_or(1, |end| end + 2),
+        Some(c) if is_letter(c) => rest.find(|c| !is_letter(c)).unwrap_or(rest.len()),
+        Some(_)
+            if ["==", "!=", "<=", ">=", "&&", "||", "//", "<>"]
+                .iter()
+                .any(|it| rest.starts_with(it)) =>
+        {
+            2
+        }
+        Some(c) => c.len_utf8(),
+    };
+    at..at + length
+}
+
+fn word_before(text: &str, at: usize) -> Range<usize> {
+    let before = text[..at].trim_end();
+    before.trim_end_matches(is_letter).len()..before.len()
+}
