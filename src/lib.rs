@@ -9,6 +9,7 @@ mod check;
 mod cli;
 mod diagnostic;
 mod engine;
+mod formats;
 mod games;
 mod golden;
 mod interp;

@@ -28,6 +28,17 @@ pub const DIAGNOSTICS: usize = 10_000;
 
 // Pattern files.
 
+/// Bytes in a pattern file that is read or written, before gzip.
+pub const PATTERN_FILE_BYTES: usize = 512 << 20;
+/// Live cells in a file of any format but macrocell, which does not list them.
+pub const LISTED_CELLS: u64 = 1 << 32;
+/// Bits in a run count, and in the offset of a cell from the corner of a file that lists cells.
+pub const LISTED_OFFSET_BITS: u32 = 60;
+/// Levels in a macrocell file: enough for any coordinate, on either side of 0.
+pub const MACROCELL_DEPTH: usize = COORDINATE_BITS + 2;
+/// Digits in a position or generation that a file states.
+pub const FILE_NUMBER_DIGITS: usize = 100_000;
+
 // Analysis.
 
 /// Generations that `period`, `apgcode` and `identify` wait for a pattern to come back.

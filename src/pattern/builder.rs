@@ -1,91 +1,161 @@
 //! Collecting cells, in any order, into a quadtree.
 
-use rustc_hash::FxHashMap;
+use std::convert::Infallible;
 
-use super::{Cells, Int, Node, Point, TILE, TILE_BITS, Tile, ones};
+use super::{Cells, Int, Interner, Node, Point, TILE, TILE_BITS, Tile, ones};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
 
 /// Cells on their way into [`Cells`]. Adding to a cell twice ORs its states.
+///
+/// Cells wait as single rows of tiles, which suits sparse patterns, and equal tiles become one.
 #[derive(Default)]
 pub struct Builder {
-    tiles: Vec<((i64, i64), Tile)>,
-    index: FxHashMap<(i64, i64), usize>,
-    /// Cells mostly come in reading order, so the next one is likely in the same tile.
-    latest: usize,
-    planes: usize,
+    words: Vec<Word>,
+    /// Cells mostly come in reading order, so the next ones likely join their plane's latest word.
+    latest: [usize; PLANES],
+    leaves: Vec<((i64, i64), Node)>,
+    interner: Interner,
+}
+
+const PLANES: usize = u8::BITS as usize;
+
+/// One row of one plane of a tile.
+struct Word {
+    y: i64,
+    /// The tile's column × [`PLANES`] + the plane.
+    slot: i64,
+    bits: u64,
+}
+
+impl Word {
+    /// The tile's row and column.
+    fn tile(&self) -> (i64, i64) {
+        (self.y >> TILE_BITS, self.slot >> PLANES.ilog2())
+    }
 }
 
 impl Builder {
     /// Gives `state` to the cells under `bits`, whose bit 0 is at (x, y).
-    pub fn add(&mut self, x: i64, y: i64, bits: u64, state: u8) {
-        for plane in ones(state.into()) {
-            self.add_to_plane(x, y, bits, plane);
-        }
-    }
-
-    /// Sets `bits`, whose bit 0 is at (x, y), in one plane.
     #[inline]
-    pub fn add_to_plane(&mut self, x: i64, y: i64, bits: u64, plane: usize) {
-        self.planes = self.planes.max(plane + 1);
+    pub fn add(&mut self, x: i64, y: i64, bits: u64, state: u8) {
         let spread = u128::from(bits) << x.rem_euclid(TILE as i64);
-        for (next, bits) in [(0, spread as u64), (1, (spread >> TILE) as u64)] {
-            if bits != 0 {
-                let tile = self.tile_mut((x >> TILE_BITS) + next, y >> TILE_BITS);
-                tile.plane_mut(plane)[y.rem_euclid(TILE as i64) as usize] |= bits;
+        for plane in ones(state.into()) {
+            for (next, bits) in [(0, spread as u64), (1, (spread >> TILE) as u64)] {
+                let slot = ((x >> TILE_BITS) + next) * PLANES as i64 + plane as i64;
+                match self.words.get_mut(self.latest[plane]) {
+                    _ if bits == 0 => {}
+                    Some(word) if (word.y, word.slot) == (y, slot) => word.bits |= bits,
+                    _ => {
+                        self.latest[plane] = self.words.len();
+                        self.words.push(Word { y, slot, bits });
+                    }
+                }
             }
         }
     }
 
-    /// The tile whose top-left cell is (64 × column, 64 × row).
-    #[inline]
-    pub fn tile_mut(&mut self, column: i64, row: i64) -> &mut Tile {
-        if self.tiles.get(self.latest).is_none_or(|(place, _)| *place != (column, row)) {
-            self.latest = *self.index.entry((column, row)).or_insert_with(|| {
-                self.tiles.push(((column, row), Tile::default()));
-                self.tiles.len() - 1
-            });
-        }
-        &mut self.tiles[self.latest].1
+    /// Packs the cells so far into their tiles, to which nothing may be added afterwards.
+    ///
+    /// A caller that goes row by row saves memory by doing so before each multiple of 64.
+    pub fn seal(&mut self, budget: &Budget) -> Result<()> {
+        self.seal_checked(&|bytes| spend(budget, bytes))
     }
 
-    /// Roughly the most memory that finishing will hold.
-    pub fn bytes(&self) -> usize {
-        self.tiles.len() * Node::LEAF_BYTES * (2 + self.planes)
+    /// Fails if the work is cancelled, or if the cells so far overrun the budget.
+    pub fn check(&self, budget: &Budget) -> Result<()> {
+        spend(budget, self.list_bytes() + self.interner.bytes())
     }
 
     pub fn finish(self) -> Cells {
-        Cells::from_leaves(
-            self.tiles.into_iter().map(|(place, tile)| (place, Node::leaf(tile))).collect(),
-        )
+        let Ok(cells) = self.finish_checked(&unchecked);
+        cells
     }
+
+    pub fn finish_within(self, budget: &Budget) -> Result<Cells> {
+        self.finish_checked(&|bytes| spend(budget, bytes))
+    }
+
+    /// Leaves room for each list to grow or be sorted.
+    fn list_bytes(&self) -> usize {
+        3 * (size_of_val(&self.words[..]) + size_of_val(&self.leaves[..]))
+    }
+
+    fn seal_checked<E>(&mut self, check: &impl Fn(usize) -> Result<(), E>) -> Result<(), E> {
+        let held = self.list_bytes();
+        self.words.sort_by_key(Word::tile);
+        for words in self.words.chunk_by(|a, b| a.tile() == b.tile()) {
+            let mut tile = Tile::default();
+            for word in words {
+                tile.plane_mut(word.slot as usize % PLANES)[word.y as usize % TILE] |= word.bits;
+            }
+            let (row, column) = words[0].tile();
+            self.leaves.push(((column, row), self.interner.leaf(tile)));
+            check(held.max(3 * size_of_val(&self.leaves[..])) + self.interner.bytes())?;
+        }
+        self.words.clear();
+        Ok(())
+    }
+
+    fn finish_checked<E>(mut self, check: &impl Fn(usize) -> Result<(), E>) -> Result<Cells, E> {
+        self.seal_checked(check)?;
+        drop(self.words);
+        let held = size_of_val(&self.leaves[..]);
+        plant(self.leaves, &mut |children| {
+            check(held + self.interner.bytes())?;
+            Ok(self.interner.branch(children))
+        })
+    }
+}
+
+fn spend(budget: &Budget, bytes: usize) -> Result<()> {
+    budget.poll()?;
+    budget.afford(bytes)
+}
+
+fn unchecked(_bytes: usize) -> Result<(), Infallible> {
+    Ok(())
 }
 
 impl Cells {
     /// Assembles leaves, each at its own (column, row) counted in tiles.
-    pub fn from_leaves(mut leaves: Vec<((i64, i64), Node)>) -> Self {
-        leaves.retain(|(_, leaf)| !leaf.is_empty());
-        let left = leaves.iter().map(|((column, _), _)| *column).min().unwrap_or(0);
-        let top = leaves.iter().map(|((_, row), _)| *row).min().unwrap_or(0);
-        let mut leaves: Vec<_> = leaves
-            .into_iter()
-            .map(|((column, row), leaf)| ([column.abs_diff(left), row.abs_diff(top)], leaf))
-            .collect();
-        let spread = leaves.iter().fold(0, |bits, ([column, row], _)| bits | column | row);
-        let level = (u64::BITS - spread.leading_zeros()) as usize;
-        let origin = Point::new(Int::from(left) << TILE_BITS, Int::from(top) << TILE_BITS);
-        Self::from_root(assemble(&mut leaves, level), level, origin)
+    pub fn from_leaves(leaves: Vec<((i64, i64), Node)>) -> Self {
+        let Ok(cells) = plant::<Infallible>(leaves, &mut |children| Ok(Node::branch(children)));
+        cells
     }
 }
 
-fn assemble(leaves: &mut [([u64; 2], Node)], level: usize) -> Node {
+fn plant<E>(
+    mut leaves: Vec<((i64, i64), Node)>,
+    join: &mut impl FnMut([Node; 4]) -> Result<Node, E>,
+) -> Result<Cells, E> {
+    leaves.retain(|(_, leaf)| !leaf.is_empty());
+    let left = leaves.iter().map(|((column, _), _)| *column).min().unwrap_or(0);
+    let top = leaves.iter().map(|((_, row), _)| *row).min().unwrap_or(0);
+    let mut leaves: Vec<_> = leaves
+        .into_iter()
+        .map(|((column, row), leaf)| ([column.abs_diff(left), row.abs_diff(top)], leaf))
+        .collect();
+    let spread = leaves.iter().fold(0, |bits, ([column, row], _)| bits | column | row);
+    let level = (u64::BITS - spread.leading_zeros()) as usize;
+    let origin = Point::new(Int::from(left) << TILE_BITS, Int::from(top) << TILE_BITS);
+    Ok(Cells::from_root(assemble(&mut leaves, level, join)?, level, origin))
+}
+
+fn assemble<E>(
+    leaves: &mut [([u64; 2], Node)],
+    level: usize,
+    join: &mut impl FnMut([Node; 4]) -> Result<Node, E>,
+) -> Result<Node, E> {
     let Some(below) = level.checked_sub(1).filter(|_| !leaves.is_empty()) else {
-        return leaves.first_mut().map(|(_, leaf)| std::mem::take(leaf)).unwrap_or_default();
+        return Ok(leaves.first_mut().map(|(_, leaf)| std::mem::take(leaf)).unwrap_or_default());
     };
     let quarter = |[column, row]: &[u64; 2]| (row >> below & 1) * 2 + (column >> below & 1);
     leaves.sort_unstable_by_key(|(place, _)| quarter(place));
     let mut children: [Node; 4] = Default::default();
     for group in leaves.chunk_by_mut(|a, b| quarter(&a.0) == quarter(&b.0)) {
         let index = quarter(&group[0].0) as usize;
-        children[index] = assemble(group, below);
+        children[index] = assemble(group, below, join)?;
     }
-    Node::branch(children)
+    join(children)
 }

@@ -1,6 +1,6 @@
 //! Rules that go by a name, and the families that cannot be run.
 
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Problem, closest, quoted};
 
 const SUPPORTED: &str = "Life-like, isotropic, MAP and Generations rules work, such as `B3/S23`";
 
@@ -70,16 +70,11 @@ pub fn refusal(text: &str) -> Option<Problem> {
 }
 
 fn unknown(name: &str) -> Problem {
-    let shown: String = name.chars().take(40).collect();
-    let message = format!(
-        "`{}` is not a built-in rule, and rule tables are not supported yet",
-        shown.replace(char::is_control, " ")
-    );
-    let (problem, key) = (Problem::new(Code::Rule, message), key(&shown));
-    let is_near =
-        |name: &&str| strsim::osa_distance(&name.to_ascii_lowercase(), &key) <= name.len() / 4;
-    match NAMED.iter().map(|(name, _)| *name).chain(["LifeHistory", "LifeSuper"]).find(is_near) {
-        Some(name) => problem.hint(format!("did you mean `{name}`?")),
-        None => problem.hint(SUPPORTED),
-    }
+    let message =
+        format!("{} is not a built-in rule, and rule tables are not supported yet", quoted(name));
+    let names = NAMED.iter().map(|(name, _)| *name).chain(["LifeHistory", "LifeSuper"]);
+    Problem::new(Code::Rule, message).hint(match closest(name, names) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => SUPPORTED.into(),
+    })
 }

@@ -35,6 +35,13 @@ impl Grid {
         if cursor.peek().is_some() {
             return Err(unexpected(&cursor));
         }
+        if u64::from(across.size) * u64::from(down.size) > limits::BOARD_AREA {
+            let limit = format_args!("2^{} cells", limits::BOARD_AREA.ilog2());
+            let hint = "leave out the grid for an unbounded board";
+            return Err(limits::exceeded("board area", limit)
+                .hint(hint)
+                .at(across.place.start..text.len()));
+        }
         let edges = edges(kind, &across, &down)?;
         let [width, height] = [across.size, down.size].map(|size| (size > 0).then_some(size));
         Ok(if width.or(height).is_none() { Self::UNBOUNDED } else { Self { width, height, edges } })

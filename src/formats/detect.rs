@@ -1,0 +1,57 @@
+//! Telling the formats apart, and from text that is no pattern.
+
+use super::text::{Text, after};
+use super::unpack::FORMATS;
+use super::{Format, rle};
+use crate::diagnostic::{Code, Problem, Result};
+
+/// The format of `text`. That of its `extension` only breaks a tie.
+pub fn format(text: &str, extension: Option<Format>) -> Result<Format> {
+    let text = Text(text);
+    let lines = || text.lines().filter(|line| !line.is_empty());
+    let Some(first) = lines().next() else {
+        return Err(Problem::new(Code::Pattern, "the file is empty"));
+    };
+    let starts = |prefix| after(first, prefix).is_some();
+    let refuse = |message: &str, hint: &str| Err(text.fault(first, message).hint(hint));
+    match () {
+        _ if starts("[M2]") => return Ok(Format::Macrocell),
+        _ if starts("#Life 1.05") => return Ok(Format::Life105),
+        _ if starts("#Life 1.06") => return Ok(Format::Life106),
+        _ if starts("#MCell") => {
+            return refuse("MCell files are not supported", "open it in Golly, and save it as RLE");
+        }
+        _ if starts("<") => {
+            let hint = "if this was a download, fetch the raw pattern file instead of its page";
+            return refuse("this is a web page, not a pattern", hint);
+        }
+        _ if first == "!" && lines().count() == 1 => return Ok(Format::Rle),
+        _ if starts("!") => return Ok(Format::Plaintext),
+        _ => {}
+    }
+    let body = || lines().filter(|line| !line.starts_with('#'));
+    let Some(data) = body().next() else {
+        return Err(text.fault(first, "the file has comments but no cells").hint(FORMATS));
+    };
+    let is_drawn = |row: &str| row.chars().all(|cell| ".O*oXx".contains(cell));
+    let is_pair =
+        |line: &str| line.split_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true; 2]);
+    let has_rle_syntax = |line: &str| !line.starts_with('!') && line.contains(['$', '!']);
+    match () {
+        _ if rle::is_header(data) => Ok(Format::Rle),
+        _ if is_pair(data) => Ok(Format::Life106),
+        _ if is_drawn(data) && lines().any(|line| line.starts_with("#P")) => Ok(Format::Life105),
+        _ if is_drawn(data) && !data.contains(['O', '*']) && body().any(has_rle_syntax) => {
+            Ok(Format::Rle)
+        }
+        _ if is_drawn(data) => Ok(Format::Plaintext),
+        _ if rle::could_start(data) && body().any(|line| line.contains(['$', '!'])) => {
+            Ok(Format::Rle)
+        }
+        _ if extension == Some(Format::Plaintext) && data.starts_with(['.', 'O', '*']) => {
+            Ok(Format::Plaintext)
+        }
+        _ if extension == Some(Format::Rle) && rle::could_start(data) => Ok(Format::Rle),
+        _ => Err(text.fault(data, "this is not a pattern file").hint(FORMATS)),
+    }
+}

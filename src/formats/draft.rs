@@ -1,0 +1,139 @@
+//! What every reader gathers besides cells, and the checks that they share.
+
+use std::ops::Range;
+
+use super::document::golly_corner;
+use super::text::Text;
+use super::{Document, Notes};
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Problem, Result};
+use crate::pattern::{Cells, Int};
+use crate::rule::{Grid, Rule, RuleSpec};
+
+/// `LifeSuper` has the most states of the rules with marks.
+const MARKED_STATES: u16 = 26;
+/// The mark that kills its neighbours.
+const WALL: u16 = 6;
+
+/// A file that is being read.
+pub struct Draft<'a> {
+    pub text: Text<'a>,
+    pub budget: &'a Budget,
+    pub notes: Notes,
+    pub warnings: Vec<Problem>,
+    generation: Int,
+    rule: Option<(RuleSpec, Range<usize>)>,
+    /// The states that cells may have.
+    states: u16,
+    first_wall: Option<Range<usize>>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(text: &'a str, states: u16, budget: &'a Budget) -> Self {
+        let (notes, warnings, generation) = Default::default();
+        Self {
+            text: Text(text),
+            budget,
+            notes,
+            warnings,
+            generation,
+            rule: None,
+            states,
+            first_wall: None,
+        }
+    }
+
+    pub fn set_rule(&mut self, piece: &str) -> Result<()> {
+        let place = self.text.place(piece.trim());
+        let spec = RuleSpec::parse(piece.trim()).map_err(|problem| problem.offset(place.start))?;
+        self.states = if spec.marked { MARKED_STATES } else { spec.rule.states() };
+        self.rule = Some((spec, place));
+        Ok(())
+    }
+
+    /// Takes `piece` to say that the rule is Conway's.
+    pub fn set_life(&mut self, piece: &str) {
+        let spec = RuleSpec { rule: Rule::LIFE, grid: None, marked: false };
+        self.rule = Some((spec, self.text.place(piece)));
+    }
+
+    pub fn set_generation(&mut self, piece: &str) -> Result<()> {
+        self.generation = self.text.integer(piece)?;
+        if self.generation < Int::ZERO {
+            return Err(self.text.fault(piece, "a generation cannot be negative"));
+        }
+        Ok(())
+    }
+
+    pub fn states(&self) -> u16 {
+        self.states
+    }
+
+    pub fn grid(&self) -> Option<Grid> {
+        self.rule.as_ref().and_then(|(spec, _)| spec.grid)
+    }
+
+    /// The state to store for the one that `piece` spells.
+    #[inline]
+    pub fn state(&mut self, written: u16, piece: &str) -> Result<u8> {
+        match &self.rule {
+            _ if written >= self.states => Err(self.no_such_state(written, piece)),
+            Some((RuleSpec { marked: true, .. }, _)) => {
+                if written == WALL {
+                    self.first_wall.get_or_insert(self.text.place(piece));
+                }
+                Ok(written as u8 % 2)
+            }
+            _ => Ok(written as u8),
+        }
+    }
+
+    #[cold]
+    fn no_such_state(&self, written: u16, piece: &str) -> Problem {
+        let message =
+            format!("this is state {written}, but the rule has only {} states", self.states);
+        self.text.fault(piece, message).hint(match self.rule {
+            Some(_) => "check the rule that the file names",
+            None => "name the pattern's rule in a header, such as `x = 0, y = 0, rule = 345/2/4`",
+        })
+    }
+
+    /// The document and its warnings, given the cells in Golly's coordinates.
+    pub fn finish(mut self, cells: Cells) -> Result<(Document, Vec<Problem>)> {
+        let mut document = Document {
+            cells,
+            rule: self.rule.as_ref().map(|(spec, _)| spec.rule),
+            grid: self.grid(),
+            generation: self.generation,
+            notes: self.notes,
+        };
+        if let Some((spec, place)) = self.rule {
+            let lost = spec.grid.and_then(|grid| fit(&mut document, &grid));
+            self.warnings.extend(
+                lost.into_iter()
+                    .chain(spec.marks_warning())
+                    .map(|warning| warning.at(place.clone())),
+            );
+        }
+        self.warnings.extend(self.first_wall.map(|place| {
+            let message =
+                "state 6 is a wall, which is dropped, so the run will differ from Golly's";
+            Problem::new(Code::Rule, message).at(place)
+        }));
+        document.cells.origin().check()?;
+        Ok((document, self.warnings))
+    }
+}
+
+/// Moves the cells from Golly's coordinates onto the grid, with a warning if some fall off.
+fn fit(document: &mut Document, grid: &Grid) -> Option<Problem> {
+    document.cells = document.cells.shifted(&-&golly_corner(grid));
+    let population = document.cells.population();
+    document.cells = document.cells.cropped(&document.board().frame());
+    let lost = population - document.cells.population();
+    let message = match lost.is_one() {
+        true => "1 cell lies outside the grid, and is dropped".into(),
+        false => format!("{lost} cells lie outside the grid, and are dropped"),
+    };
+    (!lost.is_zero()).then(|| Problem::new(Code::Size, message))
+}

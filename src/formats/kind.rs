@@ -1,0 +1,76 @@
+//! The formats, and their names.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Rle,
+    Plaintext,
+    /// Only read: a `.lif` file is written as Life 1.06.
+    Life105,
+    Life106,
+    Macrocell,
+}
+
+/// What a file's name asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileKind {
+    pub format: Format,
+    pub gzip: bool,
+}
+
+impl Format {
+    /// The name in messages.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Rle => "RLE",
+            Self::Plaintext => "plaintext",
+            Self::Life105 => "Life 1.05",
+            Self::Life106 => "Life 1.06",
+            Self::Macrocell => "macrocell",
+        }
+    }
+
+    /// The name in JSON, which never changes.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Rle => "rle",
+            Self::Plaintext => "plaintext",
+            Self::Life105 => "life105",
+            Self::Life106 => "life106",
+            Self::Macrocell => "macrocell",
+        }
+    }
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Rle => "rle",
+            Self::Plaintext => "cells",
+            Self::Life105 | Self::Life106 => "lif",
+            Self::Macrocell => "mc",
+        }
+    }
+}
+
+impl FileKind {
+    /// By the end of a file's name, such as `.rle` or `.MC.gz`.
+    pub fn of(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        let unpacked = name.strip_suffix(".gz");
+        let (_, extension) = unpacked.unwrap_or(&name).rsplit_once('.')?;
+        let format = WRITTEN.into_iter().find(|format| format.extension() == extension)?;
+        Some(Self { format, gzip: unpacked.is_some() })
+    }
+
+    /// By an extension or a format's [key](Format::key), such as `cells` or `macrocell.gz`.
+    pub fn named(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        let by_key = |name: String, format: &Format| name.replace(format.key(), format.extension());
+        Self::of(&WRITTEN.iter().fold(format!(".{name}"), by_key))
+    }
+
+    /// Without its leading dot.
+    pub fn extension(self) -> String {
+        format!("{}{}", self.format.extension(), if self.gzip { ".gz" } else { "" })
+    }
+}
+
+const WRITTEN: [Format; 4] = [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell];

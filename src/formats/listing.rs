@@ -1,0 +1,127 @@
+//! Going through a pattern row by row, for the formats that list every cell.
+
+use dashu_int::ops::BitTest;
+use rustc_hash::FxHashMap;
+
+use super::Format;
+use super::text::too_far;
+use crate::budget::Budget;
+use crate::diagnostic::{Problem, Result};
+use crate::limits;
+use crate::pattern::{Cells, Int, Node, NodeId, PlacedTile, Rect, TILE, ones};
+
+/// Each tile costs a pass over its rows, however few cells it has.
+const BYTES_PER_TILE: u64 = 16;
+
+/// One row of cells, with offsets from the corner of the bounding box.
+pub struct Row<'a> {
+    pub y: i64,
+    tiles: &'a [PlacedTile<'a>],
+    in_tile: usize,
+}
+
+/// Visits the rows that have cells, from the top.
+pub fn rows(
+    cells: &Cells,
+    budget: &Budget,
+    mut visit: impl FnMut(&Row) -> Result<()>,
+) -> Result<()> {
+    let cells = cells.at_origin();
+    // The root may be up to twice as large as the cells need, or straddle a far larger square.
+    let cells = if cells.level() > 40 { cells.realigned(budget)? } else { cells };
+    let count = usize::try_from(cells.root().tile_count()).unwrap_or(usize::MAX);
+    budget.afford(count.saturating_mul(size_of::<PlacedTile>()))?;
+    let [left, top] = [&cells.origin().x, &cells.origin().y].map(i64::try_from);
+    let (Some(mut tiles), Ok(left), Ok(top)) = (cells.tiles(count), left, top) else {
+        return Err(too_far());
+    };
+    for placed in &mut tiles {
+        (placed.x, placed.y) = (placed.x + left, placed.y + top);
+    }
+    for band in tiles.chunk_by(|a, b| a.y == b.y) {
+        for in_tile in 0..TILE {
+            budget.poll()?;
+            if band
+                .iter()
+                .any(|placed| placed.tile.planes().iter().any(|plane| plane[in_tile] != 0))
+            {
+                visit(&Row { y: band[0].y + in_tile as i64, tiles: band, in_tile })?;
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Row<'_> {
+    /// The words of a two-state row that have cells, each with the offset of its bit 0.
+    pub fn words(&self) -> impl Iterator<Item = (i64, u64)> {
+        let words = self.tiles.iter().map(|placed| (placed.x, placed.tile.plane(0)[self.in_tile]));
+        words.filter(|&(_, bits)| bits != 0)
+    }
+
+    /// Each cell's offset and state.
+    pub fn cells(&self) -> impl Iterator<Item = (i64, u8)> {
+        self.tiles.iter().flat_map(move |&PlacedTile { x, tile, .. }| {
+            let occupied = tile.planes().iter().fold(0, |bits, plane| bits | plane[self.in_tile]);
+            ones(occupied).map(move |column| (x + column as i64, tile.state(column, self.in_tile)))
+        })
+    }
+}
+
+/// Refuses, without listing them, cells that would make a file too large to read back.
+pub fn check_size(cells: &Cells, format: Format) -> Result<()> {
+    let bounds = cells.bounds();
+    let Rect { left, top, width, height } = &bounds;
+    let bits = |numbers: &[&Int]| numbers.iter().map(|number| number.bit_len()).max().unwrap_or(0);
+    let (bytes, offset_bits) = match format {
+        Format::Macrocell => return Ok(()),
+        Format::Rle => {
+            (Int::from(rle_bytes(cells.root(), &mut FxHashMap::default())), bits(&[width, height]))
+        }
+        Format::Plaintext => ((width + Int::ONE) * height, 0),
+        Format::Life105 | Format::Life106 => {
+            let bits = bits(&[left, top, &bounds.right(), &bounds.bottom()]);
+            (cells.population() * Int::from(2 + bits * 6 / 10), bits)
+        }
+    };
+    let population = cells.population();
+    let refuse = |problem: Problem| {
+        let message =
+            format!("the pattern is too large for {}: {}", format.title(), problem.message);
+        Err(Problem { message, ..problem }.hint("save it as `.mc`, which does not list every cell"))
+    };
+    if population > limits::LISTED_CELLS.into() {
+        refuse(too_many_cells())
+    } else if offset_bits > limits::LISTED_OFFSET_BITS as usize {
+        refuse(too_far())
+    } else {
+        super::unpack::check_length(bytes.try_into().unwrap_or(usize::MAX), "pattern file size")
+            .or_else(refuse)
+    }
+}
+
+pub fn too_many_cells() -> Problem {
+    limits::exceeded("listed cells", format_args!("2^{}", limits::LISTED_CELLS.ilog2()))
+        .hint("only macrocell files (`.mc`) hold that many cells")
+}
+
+/// A low estimate: a byte for each change along a row.
+fn rle_bytes(node: &Node, known: &mut FxHashMap<NodeId, u64>) -> u64 {
+    if node.is_empty() {
+        return 0;
+    }
+    if let Some(&bytes) = known.get(&node.id()) {
+        return bytes;
+    }
+    let bytes = match node.tile() {
+        Some(tile) => {
+            let changes = tile.occupied().map(|row| ((row ^ row << 1) >> 1).count_ones());
+            BYTES_PER_TILE.max(changes.iter().sum::<u32>().into())
+        }
+        None => {
+            node.children().iter().map(|child| rle_bytes(child, known)).fold(0, u64::saturating_add)
+        }
+    };
+    known.insert(node.id(), bytes);
+    bytes
+}

@@ -1,0 +1,180 @@
+//! Reading macrocell files.
+
+use super::{PICTURE_LEVEL, quarters, root_corner};
+use crate::diagnostic::{Problem, Result};
+use crate::formats::draft::Draft;
+use crate::formats::text::Text;
+use crate::limits;
+use crate::pattern::{Cells, Node, TILE_BITS, Tile, ones};
+
+const NODE_LINE: &str = "a node is a level and four numbers, or a picture of `.`, `*` and `$`";
+
+/// A node of the file. Those smaller than a tile wait to be painted into one.
+enum Part {
+    /// A byte for each row.
+    Picture([u8; 8]),
+    States([u8; 4]),
+    Small([u32; 4]),
+    Large(Node),
+}
+
+#[derive(Default)]
+struct Tree {
+    /// Each with its level.
+    parts: Vec<(u32, Part)>,
+    node_bytes: usize,
+}
+
+pub fn read(draft: &mut Draft) -> Result<Cells> {
+    let text = draft.text;
+    let (mut tree, mut last) = (Tree::default(), text.0);
+    for line in text.lines().filter(|line| !line.is_empty()).skip(1) {
+        if line.starts_with('#') {
+            comment(draft, line)?;
+            continue;
+        }
+        let part = match line.starts_with(['.', '*', '$']) {
+            true => (PICTURE_LEVEL as u32, Part::Picture(picture(text, line)?)),
+            false => tree.node(draft, line)?,
+        };
+        tree.parts.push(part);
+        draft.budget.poll()?;
+        draft.budget.afford(tree.node_bytes + 3 * size_of_val(&tree.parts[..]))?;
+        last = line;
+    }
+    let Some(((level, root), others)) = tree.parts.split_last() else {
+        return Ok(Cells::default());
+    };
+    if others.iter().any(|(other, _)| other >= level) {
+        let problem = text.fault(last, "the last node is not the root, which must be the largest");
+        return Err(problem.hint("the file may have been cut short"));
+    }
+    let level = *level as usize;
+    let root = match root {
+        Part::Large(root) => root.clone(),
+        small => tree.leaf(small, level),
+    };
+    Ok(Cells::from_root(root, level.saturating_sub(TILE_BITS), root_corner(level)))
+}
+
+fn comment(draft: &mut Draft, line: &str) -> Result<()> {
+    if let Some(rule) = line.strip_prefix("#R") {
+        draft.set_rule(rule)
+    } else if let Some(generation) = line.strip_prefix("#G") {
+        draft.set_generation(generation.trim())
+    } else if line.starts_with("#FRAME") {
+        let problem = draft.text.fault(line, "macrocell timelines are not supported");
+        Err(problem.hint("delete the timeline in Golly, and save the pattern again"))
+    } else {
+        draft.notes.add_tagged(line);
+        Ok(())
+    }
+}
+
+fn picture(text: Text, line: &str) -> Result<[u8; 8]> {
+    let (mut rows, mut x, mut y) = ([0; 8], 0, 0);
+    for (at, symbol) in line.bytes().enumerate() {
+        match symbol {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' => x += 1,
+            b'*' if x < 8 && y < 8 => (rows[y], x) = (rows[y] | 1 << x, x + 1),
+            b'*' => return Err(text.fault(&line[at..=at], "this cell is outside its 8×8 picture")),
+            _ => return Err(text.stray(&line[at..], "a macrocell picture").hint(NODE_LINE)),
+        }
+    }
+    Ok(rows)
+}
+
+impl Tree {
+    fn node(&mut self, draft: &mut Draft, line: &str) -> Result<(u32, Part)> {
+        let text = draft.text;
+        let mut words = line.split_ascii_whitespace();
+        let mut numbers = [(0, line); 5];
+        for number in &mut numbers {
+            let word = words.next().unwrap_or(&line[line.len()..]);
+            *number = (word.parse::<u32>().map_err(|_| not_a_node(text, word))?, word);
+        }
+        if let Some(extra) = words.next() {
+            return Err(text.fault(extra, "a node has only four quarters").hint(NODE_LINE));
+        }
+        let [(level, level_word), quarters @ ..] = numbers;
+        if level == 0 {
+            return Err(text.fault(level_word, "a level starts at 1").hint(NODE_LINE));
+        }
+        if level as usize > limits::MACROCELL_DEPTH {
+            let limit = format_args!("{} levels", limits::MACROCELL_DEPTH);
+            return Err(limits::exceeded("macrocell depth", limit).at(text.place(level_word)));
+        }
+        if level == 1 {
+            let mut states = [0; 4];
+            for (state, (written, word)) in states.iter_mut().zip(quarters) {
+                *state = draft.state(written.try_into().unwrap_or(u16::MAX), word)?;
+            }
+            return Ok((level, Part::States(states)));
+        }
+        for (number, word) in quarters.into_iter().filter(|&(number, _)| number != 0) {
+            let message = match self.parts.get(number as usize - 1) {
+                None => format!("node {number} does not come before this one"),
+                Some((found, _)) if found + 1 == level => continue,
+                Some((found, _)) => format!("node {number} is of level {found}, not {}", level - 1),
+            };
+            return Err(text.fault(word, message).hint("a line of the file may be missing"));
+        }
+        Ok((level, self.join(quarters.map(|(number, _)| number), level as usize)))
+    }
+
+    fn join(&mut self, children: [u32; 4], level: usize) -> Part {
+        let node = match level {
+            ..TILE_BITS => return Part::Small(children),
+            TILE_BITS => self.leaf(&Part::Small(children), level),
+            _ => Node::branch(children.map(|number| match self.part(number) {
+                Some(Part::Large(child)) => child.clone(),
+                _ => Node::Empty,
+            })),
+        };
+        self.node_bytes += node.own_bytes();
+        Part::Large(node)
+    }
+
+    fn part(&self, number: u32) -> Option<&Part> {
+        number.checked_sub(1).map(|index| &self.parts[index as usize].1)
+    }
+
+    fn leaf(&self, part: &Part, level: usize) -> Node {
+        let mut tile = Tile::default();
+        self.paint(part, level, (0, 0), &mut tile);
+        Node::leaf(tile)
+    }
+
+    fn paint(&self, part: &Part, level: usize, (x, y): (usize, usize), tile: &mut Tile) {
+        match part {
+            Part::Picture(rows) => {
+                for (row, &bits) in tile.plane_mut(0)[y..].iter_mut().zip(rows) {
+                    *row |= u64::from(bits) << x;
+                }
+            }
+            Part::States(states) => {
+                for (&state, (dx, dy)) in states.iter().zip(quarters(level)) {
+                    ones(state.into())
+                        .for_each(|plane| tile.plane_mut(plane)[y + dy] |= 1 << (x + dx));
+                }
+            }
+            Part::Small(children) => {
+                for (&number, (dx, dy)) in children.iter().zip(quarters(level)) {
+                    if let Some(child) = self.part(number) {
+                        self.paint(child, level - 1, (x + dx, y + dy), tile);
+                    }
+                }
+            }
+            Part::Large(_) => {}
+        }
+    }
+}
+
+fn not_a_node(text: Text, word: &str) -> Problem {
+    match word.parse::<u128>() {
+        Ok(_) => text.fault(word, "this number is too large for a node"),
+        Err(_) => text.not_a_number(word),
+    }
+    .hint(NODE_LINE)
+}

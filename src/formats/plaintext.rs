@@ -1,0 +1,88 @@
+//! Plaintext (`.cells`): `!` comments, then rows of `.` and `O`.
+
+use super::draft::Draft;
+use super::output::Output;
+use super::{Document, listing};
+use crate::diagnostic::Result;
+use crate::pattern::{Builder, Cells, TILE};
+
+pub fn read(draft: &mut Draft) -> Result<Cells> {
+    let text = draft.text;
+    let mut builder = Builder::default();
+    let (mut y, mut has_rows) = (0, false);
+    for line in text.lines() {
+        if line.starts_with(['!', '#']) {
+            match line.strip_prefix('!') {
+                Some(comment) => draft.notes.add_labelled(comment),
+                None => draft.notes.add_tagged(line),
+            }
+            y *= i64::from(has_rows);
+            continue;
+        }
+        has_rows |= !line.is_empty();
+        add_row(draft, &mut builder, line, (0, y))?;
+        y += 1;
+        if y % TILE as i64 == 0 {
+            builder.seal(draft.budget)?;
+        }
+    }
+    if !has_rows {
+        let last = text.lines().filter(|line| !line.is_empty()).last().unwrap_or(text.0);
+        return Err(text.fault(last, "the file has comments but no cells").hint(SYMBOLS));
+    }
+    refuse_spaces_as_cells(draft)?;
+    builder.finish_within(draft.budget)
+}
+
+const SYMBOLS: &str = "a row has `.` for a dead cell and `O` or `*` for a live one";
+
+/// Adds a drawn row whose first cell is at (x, y).
+pub fn add_row(draft: &Draft, builder: &mut Builder, row: &str, (x, y): (i64, i64)) -> Result<()> {
+    let is_cell = |symbol: &u8| matches!(symbol, b'.' | b'O' | b'*' | b'o' | b'X' | b'x');
+    for (start, symbols) in (0..).step_by(TILE).zip(row.as_bytes().chunks(TILE)) {
+        if let Some(wrong) = symbols.iter().position(|symbol| !is_cell(symbol)) {
+            return Err(draft.text.stray(&row[start + wrong..], "a row of cells").hint(SYMBOLS));
+        }
+        let bits =
+            symbols.iter().rev().fold(0, |bits, &symbol| bits << 1 | u64::from(symbol != b'.'));
+        builder.add(x + start as i64, y, bits, 1);
+        builder.check(draft.budget)?;
+    }
+    Ok(())
+}
+
+/// Indentation is ignored, which would bend a pattern that is drawn with spaces instead of dots.
+fn refuse_spaces_as_cells(draft: &Draft) -> Result<()> {
+    let text = draft.text;
+    let rows = || text.lines().filter(|line| !line.is_empty() && !line.starts_with(['!', '#']));
+    let indent = |row: &str| {
+        text.0[..text.place(row).start].bytes().rev().take_while(|&byte| byte == b' ').count()
+    };
+    if rows().any(|row| row.contains('.')) {
+        return Ok(());
+    }
+    let first = rows().next().map(indent);
+    match rows().find(|row| Some(indent(row)) != first) {
+        Some(row) => {
+            Err(text.fault(row, "this row is indented differently from the first").hint(SYMBOLS))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn write(document: &Document, out: &mut Output) -> Result<()> {
+    out.notes(&document.notes, ["!Name: ", "!Author: ", "!"])?;
+    let mut y = 0;
+    listing::rows(&document.live_cells(), out.budget, |row| {
+        (y..row.y).try_for_each(|_| out.line('.'))?;
+        y = row.y + 1;
+        let start = out.pending.len();
+        for (x, _) in row.cells() {
+            out.pending.resize(start + x as usize, b'.');
+            out.pending.push(b'O');
+        }
+        out.line("")
+    })?;
+    // With no row at all, it would not be a pattern file.
+    if y == 0 { out.line('.') } else { Ok(()) }
+}

@@ -1,0 +1,167 @@
+//! From cells to runs.
+//!
+//! A two-state row is encoded eight cells at a time. The runs that both start and end among them
+//! depend on nothing else, so their text comes from a table.
+
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::formats::listing::{self, Row};
+use crate::pattern::Cells;
+
+const CHUNK: usize = 1 << 14;
+/// More than the text of one word of cells, or of a few runs with the longest counts.
+const HEADROOM: usize = 256;
+const SYMBOLS: [u8; 2] = *b"bo";
+
+/// Hands the runs, from the corner of the bounding box to the `!`, to `sink` in pieces.
+pub fn runs(cells: &Cells, has_states: bool, budget: &Budget, sink: &mut Sink) -> Result<()> {
+    let mut encoder = Encoder { text: [0; CHUNK + HEADROOM], length: 0, sink };
+    let mut y = 0;
+    listing::rows(cells, budget, |row| {
+        encoder.run(row.y - y, b'$');
+        y = row.y;
+        if has_states { encoder.row_of_states(row) } else { encoder.row_of_bits(row) }
+    })?;
+    encoder.run(1, b'!');
+    (encoder.sink)(&encoder.text[..encoder.length])
+}
+
+type Sink<'a> = dyn FnMut(&[u8]) -> Result<()> + 'a;
+
+struct Encoder<'a, 'b> {
+    text: [u8; CHUNK + HEADROOM],
+    length: usize,
+    sink: &'a mut Sink<'b>,
+}
+
+/// Up to seven bytes of text, with their number in the last byte.
+type Snippet = [u8; 8];
+
+/// The runs between the first and last change, by the state before × 256 + the cells that change.
+static INNER: [Snippet; 512] = {
+    let mut table = [[0; 8]; 512];
+    let mut index = 0;
+    while index < table.len() {
+        let (mut changes, mut state) = (index as u8, index >> 8);
+        while changes.count_ones() > 1 {
+            let start = changes.trailing_zeros();
+            changes &= changes - 1;
+            state ^= 1;
+            table[index] = with_run(table[index], changes.trailing_zeros() - start, SYMBOLS[state]);
+        }
+        index += 1;
+    }
+    table
+};
+
+/// Runs of fewer than 100 cells, by state and length.
+static SHORT: [[Snippet; 100]; 2] = {
+    let mut table = [[[0; 8]; 100]; 2];
+    let mut count = 1;
+    while count < 100 {
+        table[0][count] = with_run([0; 8], count as u32, SYMBOLS[0]);
+        table[1][count] = with_run([0; 8], count as u32, SYMBOLS[1]);
+        count += 1;
+    }
+    table
+};
+
+const fn with_run(mut snippet: Snippet, count: u32, symbol: u8) -> Snippet {
+    const fn push(snippet: &mut Snippet, byte: u8) {
+        snippet[snippet[7] as usize] = byte;
+        snippet[7] += 1;
+    }
+    if count >= 10 {
+        push(&mut snippet, b'0' + (count / 10) as u8);
+    }
+    if count >= 2 {
+        push(&mut snippet, b'0' + (count % 10) as u8);
+    }
+    push(&mut snippet, symbol);
+    snippet
+}
+
+impl Encoder<'_, '_> {
+    fn row_of_bits(&mut self, row: &Row) -> Result<()> {
+        // The run in progress has this state, and began at `start`.
+        let (mut state, mut start, mut end) = (0, 0, 0);
+        for (x, bits) in row.words() {
+            if state == 1 && x != end {
+                self.run(end - start, b'o');
+                (state, start) = (0, end);
+            }
+            let changes = bits ^ (bits << 1 | state as u64);
+            for (byte, changes) in (0..).zip(changes.to_le_bytes()) {
+                if changes != 0 {
+                    let x = x + 8 * byte;
+                    let count = x + i64::from(changes.trailing_zeros()) - start;
+                    match SHORT[state].get(count as usize) {
+                        Some(run) => self.append(run),
+                        None => self.run(count, SYMBOLS[state]),
+                    }
+                    self.append(&INNER[state << 8 | usize::from(changes)]);
+                    (state, start) =
+                        ((bits >> (8 * byte + 7) & 1) as usize, x + i64::from(changes.ilog2()));
+                }
+            }
+            end = x + 64;
+            self.spill()?;
+        }
+        if state == 1 {
+            self.run(end - start, b'o');
+        }
+        Ok(())
+    }
+
+    fn row_of_states(&mut self, row: &Row) -> Result<()> {
+        let (mut state, mut start, mut end) = (0, 0, 0);
+        for (x, next) in row.cells() {
+            if (x, next) != (end, state) {
+                self.run_of_state(end - start, state);
+                self.run(x - end, b'.');
+                self.spill()?;
+                (state, start) = (next, x);
+            }
+            end = x + 1;
+        }
+        self.run_of_state(end - start, state);
+        Ok(())
+    }
+
+    fn run_of_state(&mut self, count: i64, state: u8) {
+        let Some(index) = state.checked_sub(1) else { return };
+        match (index / 24, b'A' + index % 24) {
+            (0, letter) => self.run(count, letter),
+            (group, letter) => {
+                self.run(count, b'o' + group);
+                self.run(1, letter);
+            }
+        }
+    }
+
+    /// Writes nothing for a count of 0.
+    fn run(&mut self, mut count: i64, symbol: u8) {
+        if count > 0 {
+            let digits = if count > 1 { count.ilog10() as usize + 1 } else { 0 };
+            for digit in self.text[self.length..][..digits].iter_mut().rev() {
+                (*digit, count) = (b'0' + (count % 10) as u8, count / 10);
+            }
+            self.text[self.length + digits] = symbol;
+            self.length += digits + 1;
+        }
+    }
+
+    #[inline]
+    fn append(&mut self, snippet: &Snippet) {
+        self.text[self.length..][..8].copy_from_slice(snippet);
+        self.length += usize::from(snippet[7]);
+    }
+
+    #[inline]
+    fn spill(&mut self) -> Result<()> {
+        if self.length >= CHUNK {
+            (self.sink)(&self.text[..std::mem::take(&mut self.length)])?;
+        }
+        Ok(())
+    }
+}

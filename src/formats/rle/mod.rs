@@ -1,0 +1,83 @@
+//! RLE: comments, a header, then runs such as `3o` and row ends, up to a `!`.
+
+mod blocks;
+mod decode;
+mod encode;
+mod header;
+
+pub use header::is_header;
+
+use super::draft::Draft;
+use super::notes::LETTER_TAGS;
+use super::output::Output;
+use super::text::Text;
+use super::{Document, Format, listing};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::pattern::{Cells, Point};
+
+const LINE_LENGTH: usize = 70;
+
+pub fn read(draft: &mut Draft) -> Result<Cells> {
+    let (corner, body) = header::read(draft)?;
+    let (cells, rest) = decode::cells(draft, body)?;
+    for comment in Text(rest).lines().filter(|line| line.starts_with('#')) {
+        draft.notes.add_tagged(comment);
+    }
+    Ok(cells.shifted(&corner))
+}
+
+/// Whether a line looks enough like runs to be read as them when no header says so.
+pub fn could_start(line: &str) -> bool {
+    let runs = line.split('!').next().unwrap_or_default();
+    let is_rle = |byte: u8| matches!(byte, b'0'..=b'9' | b'$' | b'b' | b'o' | b'.' | b'A'..=b'X' | b'x'..=b'z');
+    runs.bytes().take(3).all(is_rle)
+}
+
+pub fn write(document: &Document, out: &mut Output) -> Result<()> {
+    let bounds = document.golly_cells().bounds();
+    // On a grid, a pattern with no position would be centred.
+    if bounds.corner() != Point::ZERO || document.grid.is_some() || !document.generation.is_zero() {
+        let generation = match document.generation.is_zero() {
+            true => String::new(),
+            false => format!(" Gen={}", document.generation),
+        };
+        out.line(format_args!("#CXRLE Pos={},{}{generation}", bounds.left, bounds.top))?;
+    }
+    out.notes(&document.notes, LETTER_TAGS)?;
+    let rule = document.rule_text();
+    out.line(format_args!("x = {}, y = {}, rule = {rule}", bounds.width, bounds.height))?;
+    let mut unwrapped = Vec::new();
+    encode::runs(&document.cells, document.has_states(), out.budget, &mut |runs| {
+        unwrapped.extend_from_slice(runs);
+        let rest = wrap(&unwrapped, &mut out.pending);
+        unwrapped.drain(..unwrapped.len() - rest);
+        out.spill()
+    })?;
+    out.pending.extend(unwrapped);
+    out.line("")
+}
+
+/// The runs alone, on one line. `states` is the rule's.
+pub fn one_line(cells: &Cells, states: u16, budget: &Budget) -> Result<String> {
+    listing::check_size(cells, Format::Rle)?;
+    let mut line = String::new();
+    encode::runs(cells, states > 2 || cells.root().planes() > 1, budget, &mut |runs| {
+        line += &String::from_utf8_lossy(runs);
+        budget.afford(3 * line.len())
+    })?;
+    Ok(line)
+}
+
+/// Moves whole lines to `lines`, never parting a count from its symbol. Returns the length left.
+fn wrap(mut runs: &[u8], lines: &mut Vec<u8>) -> usize {
+    let is_unfinished = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'p'..=b'y');
+    while runs.len() > LINE_LENGTH {
+        let unfinished = runs[..LINE_LENGTH].iter().rev().take_while(is_unfinished).count();
+        let line;
+        (line, runs) = runs.split_at(LINE_LENGTH - unfinished);
+        lines.extend_from_slice(line);
+        lines.push(b'\n');
+    }
+    runs.len()
+}

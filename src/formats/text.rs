@@ -1,0 +1,90 @@
+//! Cutting up the text of a file. Every piece is a slice of it, and so knows its place.
+
+use std::num::IntErrorKind::{Empty, InvalidDigit};
+use std::ops::Range;
+
+use crate::diagnostic::{Code, Problem, Result, quoted};
+use crate::limits;
+use crate::pattern::Int;
+
+/// The whole text.
+#[derive(Clone, Copy)]
+pub struct Text<'a>(pub &'a str);
+
+impl<'a> Text<'a> {
+    /// The lines without their indentation and trailing space. They end in CR, LF or CRLF.
+    pub fn lines(self) -> impl Iterator<Item = &'a str> {
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let (line, after) = (!rest.is_empty()).then(|| split_line(rest))?;
+            rest = after;
+            Some(line.trim_end_matches(is_blank).trim_start_matches(is_blank))
+        })
+    }
+
+    /// Where a slice of this text lies.
+    pub fn place(self, piece: &str) -> Range<usize> {
+        let start = piece.as_ptr().addr() - self.0.as_ptr().addr();
+        start..start + piece.len()
+    }
+
+    pub fn fault(self, piece: &str, message: impl Into<String>) -> Problem {
+        Problem::new(Code::Pattern, message).at(self.place(piece))
+    }
+
+    /// The problem with the character that starts `rest`, in a `place` such as "RLE".
+    pub fn stray(self, rest: &str, place: &str) -> Problem {
+        let character = &rest[..rest.ceil_char_boundary(1)];
+        self.fault(character, format!("{} does not belong in {place}", quoted(character)))
+    }
+
+    /// A whole number of any size, perhaps with a sign and commas.
+    pub fn integer(self, piece: &str) -> Result<Int> {
+        if piece.len() > limits::FILE_NUMBER_DIGITS {
+            let limit = format_args!("{} digits", limits::FILE_NUMBER_DIGITS);
+            return Err(limits::exceeded("number length", limit).at(self.place(piece)));
+        }
+        piece.replace(',', "").parse().map_err(|_| self.not_a_number(piece))
+    }
+
+    /// A coordinate in a file that lists its cells.
+    pub fn offset(self, piece: &str) -> Result<i64> {
+        match piece.parse::<i64>() {
+            Ok(offset) if offset.unsigned_abs() >> limits::LISTED_OFFSET_BITS == 0 => Ok(offset),
+            Err(error) if matches!(error.kind(), Empty | InvalidDigit) => {
+                Err(self.not_a_number(piece))
+            }
+            _ => Err(too_far().at(self.place(piece))),
+        }
+    }
+
+    pub fn not_a_number(self, piece: &str) -> Problem {
+        match piece {
+            "" => self.fault(piece, "a number is missing here"),
+            _ => self.fault(piece, format!("{} is not a whole number", quoted(piece))),
+        }
+    }
+}
+
+pub fn too_far() -> Problem {
+    limits::exceeded("run count and offset", format_args!("2^{}", limits::LISTED_OFFSET_BITS))
+        .hint("only macrocell files (`.mc`) hold cells that far apart")
+}
+
+/// The first line, and what follows its end.
+pub fn split_line(text: &str) -> (&str, &str) {
+    let end = memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
+    let (line, rest) = text.split_at(end);
+    (line, rest.strip_prefix("\r\n").unwrap_or(&rest[rest.len().min(1)..]))
+}
+
+/// Spaces of any width, byte order marks, and the end-of-file mark of DOS.
+pub fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}' | '\u{1a}')
+}
+
+/// What follows `prefix`, whatever the case of its letters.
+pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
