@@ -6,6 +6,7 @@ mod flags;
 mod interrupt;
 mod machine;
 mod paint;
+mod pattern_files;
 mod run;
 mod watcher;
 
@@ -40,12 +41,18 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Convert(pattern_files::convert::Args),
+    Info(pattern_files::info::Args),
+    Diff(pattern_files::diff::Args),
 }
 
 impl Command {
     fn run(self) -> Result<Status> {
         match self {
             Self::Run(args) => run::run(args),
+            Self::Convert(args) => pattern_files::convert::run(args),
+            Self::Info(args) => pattern_files::info::run(args),
+            Self::Diff(args) => pattern_files::diff::run(args),
         }
     }
 }

@@ -1,0 +1,190 @@
+//! `life convert`.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::{batch, find, is_standard_stream, load, print};
+use crate::budget::Budget;
+use crate::cli::flags::BudgetFlags;
+use crate::cli::{Status, draw, files, interrupt};
+use crate::diagnostic::{Code, Diagnostic, Problem, Result, counted};
+use crate::formats::{self, Document, FileKind, Reading};
+
+/// Convert pattern files from one format to another
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, override_usage = USAGE)]
+pub struct Args {
+    /// IN and OUT, where `-` is a standard stream; with --out-dir, any files and folders
+    #[arg(required = true, value_name = "FILE")]
+    paths: Vec<PathBuf>,
+    /// rle, cells, lif or mc, perhaps with .gz [default: by OUT's extension]
+    #[arg(long, value_name = "FORMAT", value_parser = target)]
+    to: Option<Target>,
+    /// Convert every FILE into this folder
+    #[arg(long, value_name = "DIR", requires = "to")]
+    out_dir: Option<PathBuf>,
+    #[command(flatten)]
+    resources: BudgetFlags,
+}
+
+const USAGE: &str = "life convert [OPTIONS] <IN> <OUT>
+       life convert [OPTIONS] <FILE>... --to <FORMAT> --out-dir <DIR>";
+
+const EXAMPLES: &str = "\
+Examples:
+  life convert gun.rle gun.mc.gz
+  life convert - - --to cells < gun.rle
+  life convert patterns --to rle --out-dir converted";
+
+const TARGETS: &str = "the formats are rle, cells, lif and mc, each also with .gz";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Pattern(FileKind),
+}
+
+struct Job {
+    input: PathBuf,
+    output: Result<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let budget = args.resources.budget();
+    // Reading a terminal cannot be cancelled, so there Ctrl-C keeps its usual effect.
+    if !is_standard_stream(&args.paths[0]) {
+        interrupt::on_ctrl_c(&budget.cancel);
+    }
+    let (target, (jobs, mut status)) = match (args.to, &args.out_dir) {
+        (Some(target), Some(folder)) => (target, plan(&args.paths, target, folder)),
+        _ => one_job(&args).map(|(target, job)| (target, (vec![job], Status::Success)))?,
+    };
+    let mut converted = 0;
+    let work = |job: &Job, budget: &_| convert(job, target, budget);
+    batch::run(&jobs, &budget, work, |_, result| {
+        converted += usize::from(result.is_ok());
+        draw::report(&result.unwrap_or_else(|error| vec![error]));
+        Ok(())
+    })?;
+    let mut summary = format!("converted {}", counted(converted, "file"));
+    if converted < jobs.len() {
+        summary += &format!("; {} failed", jobs.len() - converted);
+        status = Status::Error;
+    }
+    if args.out_dir.is_some() {
+        print(format!("{summary}\n").as_bytes())?;
+    }
+    Ok(status)
+}
+
+fn one_job(args: &Args) -> Result<(Target, Job)> {
+    const MANY: &str = "to convert several files, add `--to FORMAT --out-dir DIR`";
+    let refuse = |message: &str, hint: &str| Err(Problem::new(Code::Value, message).hint(hint));
+    let (input, output) = match &args.paths[..] {
+        [input, ..] if input.is_dir() => {
+            return refuse("a folder needs a folder to convert into", MANY);
+        }
+        [input] if args.to.is_some() => (input, Path::new("-")),
+        [_] => {
+            return refuse(
+                "the file to write is missing",
+                "name it, as in `life convert gun.rle gun.mc`",
+            );
+        }
+        [input, output] => (input, output.as_path()),
+        _ => return refuse("there are more files than one to read and one to write", MANY),
+    };
+    let name = output.to_string_lossy();
+    let extension = output.extension().unwrap_or_default().to_string_lossy();
+    let named = FileKind::of(&name).map(Target::Pattern);
+    let target = match (args.to, named) {
+        _ if extension.eq_ignore_ascii_case("life") => {
+            return refuse("`.life` is the extension of scripts", "use `.lif` for Life 1.06");
+        }
+        (Some(asked), Some(named)) if asked != named => {
+            return refuse(
+                &format!("`{name}` is not the name of a .{} file", asked.extension()),
+                MANY,
+            );
+        }
+        (Some(target), _) | (_, Some(target)) => target,
+        _ => {
+            let hint = format!("use an extension or `--to FORMAT`; {TARGETS}");
+            return refuse(&format!("`{name}` does not say which format to write"), &hint);
+        }
+    };
+    Ok((target, Job { input: input.clone(), output: Ok(output.into()) }))
+}
+
+/// No output may replace another, nor any input but its own.
+fn plan(paths: &[PathBuf], target: Target, folder: &Path) -> (Vec<Job>, Status) {
+    let (found, status) = find::patterns(paths);
+    let identity = |path: &Path| files::resolve(path).unwrap_or_else(|_| path.into());
+    let mut owners: HashMap<_, _> =
+        found.iter().map(|file| (identity(&file.path), &file.path)).collect();
+    let jobs = found.iter().map(|file| {
+        let output = folder.join(file.stem()).with_added_extension(target.extension());
+        let output = match *owners.entry(identity(&output)).or_insert(&file.path) {
+            owner if *owner == file.path => make_folder_for(output),
+            owner => {
+                let [input, output, owner] =
+                    [&file.path, &output, owner].map(|path| path.display());
+                let message =
+                    format!("`{input}` is skipped, since `{output}` is taken by `{owner}`");
+                Err(Problem::new(Code::File, message)
+                    .hint("convert files that share a name into different folders"))
+            }
+        };
+        Job { input: file.path.clone(), output }
+    });
+    (jobs.collect(), status)
+}
+
+fn make_folder_for(path: PathBuf) -> Result<PathBuf> {
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder).map_err(|error| files::failure("create", folder, &error))?;
+    Ok(path)
+}
+
+/// Returns the warnings.
+fn convert(job: &Job, target: Target, budget: &Budget) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let output = job.output.clone()?;
+    let Reading { document, mut warnings, .. } = load(&job.input, budget)?;
+    let about_input = |problem| Diagnostic::in_data(problem, &job.input.to_string_lossy(), &[]);
+    let lost = target.check(&document).map_err(about_input)?;
+    warnings.extend(lost.map(|problem| about_input(problem).into_warning()));
+    if is_standard_stream(&output) {
+        let mut bytes = Vec::new();
+        target.write(&document, &mut bytes, budget)?;
+        print(&bytes)?;
+    } else {
+        files::write_atomically(&output, |out| target.write(&document, out, budget))?;
+    }
+    Ok(warnings)
+}
+
+fn target(name: &str) -> Result<Target, &'static str> {
+    let name = name.trim_start_matches('.');
+    FileKind::named(name).map(Target::Pattern).ok_or(TARGETS)
+}
+
+impl Target {
+    fn extension(self) -> String {
+        match self {
+            Self::Pattern(kind) => kind.extension(),
+        }
+    }
+
+    fn check(self, document: &Document) -> Result<Option<Problem>> {
+        match self {
+            Self::Pattern(kind) => document.check(kind.format),
+        }
+    }
+
+    fn write(self, document: &Document, out: &mut dyn Write, budget: &Budget) -> Result<()> {
+        match self {
+            Self::Pattern(kind) => formats::write(document, kind, out, budget),
+        }
+    }
+}

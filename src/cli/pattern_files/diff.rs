@@ -1,0 +1,158 @@
+//! `life diff`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{batch, find, load, print};
+use crate::analysis;
+use crate::budget::Budget;
+use crate::cli::flags::BudgetFlags;
+use crate::cli::{Status, draw, files};
+use crate::diagnostic::{Diagnostic, Result, counted, printable};
+use crate::formats::Document;
+use crate::pattern::{Cells, Mode};
+use crate::render::text;
+
+/// Compare two pattern files, cell by cell
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A pattern file in any format, or `-` for standard input
+    #[arg(required_unless_present = "twins", requires = "b")]
+    a: Option<PathBuf>,
+    /// The file to compare it with
+    b: Option<PathBuf>,
+    /// Ignore position
+    #[arg(long)]
+    shape: bool,
+    /// Check that the files in a folder that share a stem hold the same shape
+    #[arg(long, value_name = "DIR", conflicts_with = "a")]
+    twins: Option<PathBuf>,
+    #[command(flatten)]
+    resources: BudgetFlags,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  life diff old.rle new.mc
+  life diff gun.rle gun.cells --shape
+  life diff --twins patterns
+
+The exit status is 0 if they are the same, 1 if they differ and 2 on an error.";
+
+/// One of the two files.
+struct Side {
+    name: String,
+    document: Document,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let budget = args.resources.budget();
+    let (Some(a), Some(b)) = (args.a, args.b) else {
+        return twins(args.twins.unwrap_or_default(), &budget);
+    };
+    let [a, b] = [a, b].map(|path| {
+        let mut diagnostics = Vec::new();
+        let side = Side::load(&path, args.shape, &mut diagnostics, &budget);
+        let side = side.map_err(|error| diagnostics.push(error));
+        draw::report(&diagnostics);
+        side
+    });
+    let (Ok(a), Ok(b)) = (a, b) else { return Ok(Status::Error) };
+    let mut lines: Vec<_> = rule_difference(&a, &b).into_iter().collect();
+    let same_cells = a.cells().equals(b.cells(), &budget)?;
+    let status = if same_cells && lines.is_empty() { Status::Success } else { Status::Disagreed };
+    if same_cells {
+        let what = if args.shape { "shape" } else { "cells" };
+        lines.push(format!("{} and {} hold the same {what}", a.name, b.name));
+    } else {
+        let drawing = text::side_by_side((&a.name, a.cells()), (&b.name, b.cells()), &budget)?;
+        lines.insert(0, drawing.trim_end().into());
+        lines.extend(likeness(&a, &b, &budget)?);
+    }
+    print((lines.join("\n") + "\n").as_bytes())?;
+    Ok(status)
+}
+
+fn twins(folder: PathBuf, budget: &Budget) -> Result<Status> {
+    folder.read_dir().map_err(|error| files::failure("read", &folder, &error))?;
+    let (files, mut status) = find::patterns(&[folder]);
+    let mut families = BTreeMap::<_, Vec<_>>::new();
+    for file in files {
+        families.entry(file.stem()).or_default().push(file.path);
+    }
+    let families: Vec<_> = families.into_values().filter(|family| family.len() > 1).collect();
+    let (mut same, mut different) = (0, 0);
+    let work = |family: &Vec<_>, budget: &_| compare_family(family, budget);
+    batch::run(&families, budget, work, |_, compared| {
+        let (differences, diagnostics) = compared.unwrap_or_else(|error| (Vec::new(), vec![error]));
+        draw::report(&diagnostics);
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            status = Status::Error;
+        } else if differences.is_empty() {
+            same += 1;
+        } else {
+            (different, status) = (different + 1, status.max(Status::Disagreed));
+        }
+        differences.iter().try_for_each(|line| print(format!("{line}\n").as_bytes()))
+    })?;
+    let sets = counted(families.len(), "set");
+    print(format!("{sets} of twins: {same} the same, {different} different\n").as_bytes())?;
+    Ok(status)
+}
+
+/// A line for each difference among files that share a stem, and their warnings.
+fn compare_family(
+    paths: &[PathBuf],
+    budget: &Budget,
+) -> Result<(Vec<String>, Vec<Diagnostic>), Diagnostic> {
+    let (mut differences, mut warnings) = (Vec::new(), Vec::new());
+    let sides = paths.iter().map(|path| Side::load(path, true, &mut warnings, budget));
+    let sides = sides.collect::<Result<Vec<_>, _>>()?;
+    let (first, ruled) = (&sides[0], sides.iter().find(|side| side.document.rule.is_some()));
+    for side in &sides[1..] {
+        differences.extend(ruled.and_then(|ruled| rule_difference(ruled, side)));
+        let count = first.cells().combined(Mode::Differ, side.cells(), budget)?.population();
+        if !count.is_zero() {
+            let noun = if count.is_one() { "cell" } else { "cells" };
+            let plainly = || format!("{} and {} differ in {count} {noun}", first.name, side.name);
+            differences.push(likeness(first, side, budget)?.unwrap_or_else(plainly));
+        }
+    }
+    Ok((differences, warnings))
+}
+
+impl Side {
+    fn load(
+        path: &Path,
+        shape_only: bool,
+        warnings: &mut Vec<Diagnostic>,
+        budget: &Budget,
+    ) -> Result<Self, Diagnostic> {
+        let reading = load(path, budget)?;
+        warnings.extend(reading.warnings);
+        let mut document = reading.document;
+        if shape_only {
+            document.cells = document.cells.at_origin();
+        }
+        Ok(Self { name: printable(&path.to_string_lossy()).into(), document })
+    }
+
+    fn cells(&self) -> &Cells {
+        &self.document.cells
+    }
+}
+
+/// Rules count only if both files state one.
+fn rule_difference(a: &Side, b: &Side) -> Option<String> {
+    let stated = |side: &Side| Some((side.document.rule?, side.document.grid.unwrap_or_default()));
+    let [ours, theirs] = [a, b].map(|side| side.document.rule_text());
+    (stated(a)? != stated(b)?)
+        .then(|| format!("{} has the rule {ours}, but {} has {theirs}", a.name, b.name))
+}
+
+/// How two patterns that differ are only shifted, turned or mirrored, if they are.
+fn likeness(a: &Side, b: &Side, budget: &Budget) -> Result<Option<String>> {
+    let relation = analysis::relation(a.cells(), b.cells(), None, budget)?;
+    Ok(relation.map(|relation| format!("{} is {}, only {relation}", b.name, a.name)))
+}

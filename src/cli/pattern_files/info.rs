@@ -1,0 +1,113 @@
+//! `life info`.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::{batch, find, load, print};
+use crate::cli::flags::BudgetFlags;
+use crate::cli::{Status, draw};
+use crate::diagnostic::{Diagnostic, Result, printable};
+use crate::formats::Reading;
+use crate::pattern::Rect;
+
+/// Describe pattern files: format, rule, population and size
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Pattern files, folders to search for them, or `-` for standard input
+    #[arg(required = true, value_name = "FILE")]
+    paths: Vec<PathBuf>,
+    /// Print a line of JSON for each file
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    resources: BudgetFlags,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  life info gun.rle             Everything about one file
+  life info patterns            A table of the pattern files in a folder
+  life info patterns --json     The same for a program to read";
+
+/// The most that one long path may widen the table.
+const NAME_COLUMNS: usize = 72;
+
+pub fn run(args: Args) -> Result<Status> {
+    let (files, mut status) = find::patterns(&args.paths);
+    let names = files.iter().map(|file| file.path.to_string_lossy().chars().count());
+    let columns = names.max().unwrap_or(0).min(NAME_COLUMNS);
+    let is_table = !args.json && files.len() > 1;
+    if is_table {
+        print(row(columns, ["file", "format", "population", "size", "rule"]).as_bytes())?;
+    }
+    let describe = |file: &find::Found, budget: &_| {
+        let (reading, name) = (load(&file.path, budget)?, file.path.to_string_lossy());
+        let text = match () {
+            _ if args.json => json(&name, &reading),
+            _ if is_table => summary(&name, &reading, columns),
+            _ => details(&name, &reading),
+        };
+        Ok((text, reading.warnings))
+    };
+    batch::run(&files, &args.resources.budget(), describe, |file, described| {
+        let (text, diagnostics) = described.unwrap_or_else(|error| {
+            status = Status::Error;
+            let line = args.json.then(|| json_error(&file.path.to_string_lossy(), &error));
+            (line.unwrap_or_default(), vec![error])
+        });
+        draw::report(&diagnostics);
+        print(text.as_bytes())
+    })?;
+    Ok(status)
+}
+
+/// Written by hand because the numbers can have any size.
+fn json(name: &str, Reading { document, format, .. }: &Reading) -> String {
+    let [file, format, rule] = [name, format.key(), &document.rule_text()].map(Value::from);
+    let (population, Rect { width, height, .. }) =
+        (document.cells.population(), document.cells.bounds());
+    format!(
+        "{{\"file\":{file},\"format\":{format},\"rule\":{rule},\
+         \"population\":{population},\"width\":{width},\"height\":{height}}}\n"
+    )
+}
+
+fn json_error(name: &str, error: &Diagnostic) -> String {
+    let place = error.labels.first().map(|label| label.position());
+    let place = place.map(|place| format!("line {}, column {}: ", place.line, place.column));
+    let [file, error] = [name, &(place.unwrap_or_default() + &error.message)].map(Value::from);
+    format!("{{\"file\":{file},\"error\":{error}}}\n")
+}
+
+fn summary(name: &str, Reading { document, format, .. }: &Reading, columns: usize) -> String {
+    let Rect { width, height, .. } = document.cells.bounds();
+    let (population, size) = (document.cells.population().to_string(), format!("{width}×{height}"));
+    row(columns, [&printable(name), format.title(), &population, &size, &document.rule_text()])
+}
+
+fn row(columns: usize, [name, format, population, size, rule]: [&str; 5]) -> String {
+    format!("{name:columns$}  {format:9}  {population:>10}  {size:>11}  {rule}\n")
+}
+
+fn details(name: &str, Reading { document, format, .. }: &Reading) -> String {
+    let Rect { left, top, width, height } = document.cells.bounds();
+    let assumed = if document.rule.is_none() { " (the file names none)" } else { "" };
+    let fields = [
+        ("file", name),
+        ("name", &document.notes.name),
+        ("author", &document.notes.author),
+        ("format", format.title()),
+        ("rule", &format!("{}{assumed}", document.rule_text())),
+        ("population", &document.cells.population().to_string()),
+        ("size", &format!("{width}×{height}")),
+        ("position", &format!("xy {left} {top}")),
+        ("generation", &document.generation.to_string()),
+    ];
+    let labels = std::iter::once("comments").chain(std::iter::repeat(""));
+    let fields = fields.into_iter().filter(|(_, value)| !value.is_empty());
+    let line =
+        |(label, value)| format!("{label:10}  {}", printable(value)).trim_end().to_owned() + "\n";
+    fields.chain(labels.zip(document.notes.comments.trim_matches('\n').lines())).map(line).collect()
+}
