@@ -7,6 +7,17 @@
 //!   variables and local boards, and every global; never those of its caller.
 //! - A `let` or `local board` in a block lasts to the end of that block, and may hide an outer one.
 
+mod boards;
+mod checker;
+mod expressions;
+mod findings;
+mod includes;
+mod names;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod values;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,21 +26,38 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::budget::Cancel;
 use crate::diagnostic::{Diagnostic, Result, SourceFile};
 use crate::syntax::{Procedure, Script, Symbol};
+use checker::Checker;
+use findings::Findings;
+
+pub use names::{Binding, Kind, Names, Place};
 
 /// Parses `file` and all that it includes, and reports every mistake.
 pub fn check(
     file: Arc<SourceFile>,
-    _files: &mut dyn Files,
-    _known: &Known,
-    _cancel: &Cancel,
+    files: &mut dyn Files,
+    known: &Known,
+    cancel: &Cancel,
 ) -> Checked {
-    let parsed = crate::syntax::parse(&file, _cancel);
-    let procedures = parsed.script.statements.iter().filter_map(|it| match &it.kind {
-        crate::syntax::StatementKind::Define(procedure) => Some(procedure.clone()),
-        _ => None,
-    });
-    let procedures = procedures.collect();
-    Checked { program: Program { script: parsed.script, procedures }, diagnostics: parsed.mistakes }
+    examine(file, files, known, cancel, Names::default()).0
+}
+
+/// Checks `file` for an editor, which also wants to know what each name in it stands for.
+pub fn index(file: Arc<SourceFile>, files: &mut dyn Files) -> (Checked, Names) {
+    let names = Names::with_mentions_in(&file);
+    examine(file, files, &Known::default(), &Cancel::default(), names)
+}
+
+fn examine(
+    file: Arc<SourceFile>,
+    files: &mut dyn Files,
+    known: &Known,
+    cancel: &Cancel,
+    names: Names,
+) -> (Checked, Names) {
+    let mut findings = Findings::default();
+    let program = includes::load(file, files, known, cancel, &mut findings);
+    let names = Checker::new(&program, known, &mut findings, names).run();
+    (Checked { program, diagnostics: findings.into_sorted() }, names)
 }
 
 /// How the checker reaches included files.

@@ -18,6 +18,11 @@ pub fn decode(
     bytes: Vec<u8>,
 ) -> Result<Arc<SourceFile>, Diagnostic> {
     let whole_file = |problem| Diagnostic::in_data(problem, name, &[]);
+    if let Some(format) = pattern_format(&bytes) {
+        let problem =
+            Problem::new(Code::Syntax, format!("this is a {format} pattern, not a script"));
+        return Err(whole_file(problem.hint(format!("read it with `board main load \"{name}\"`"))));
+    }
     if bytes.len() > limits::SCRIPT_BYTES {
         let limit = format!("{} MB", limits::SCRIPT_BYTES >> 20);
         let hint = "keep large patterns in files of their own, and `load` them";

@@ -4,8 +4,10 @@ mod build;
 mod decode;
 mod expected;
 mod expr;
+mod format;
 mod grammar;
 mod habits;
+mod highlight;
 mod lines;
 mod literal;
 mod mistakes;
@@ -20,6 +22,9 @@ pub use expr::{
     BoardKind, BoardRef, Expr, ExprKind, Name, Operator, Origin, Query, Question, Source, Symbol,
     Template, Transform,
 };
+pub use format::format;
+pub use grammar::is_letter;
+pub use highlight::{Highlight, highlight};
 pub use literal::{Literal, Mark};
 pub use parse::{Parsed, is_unfinished, parse};
 pub use phrasebook::{STATEMENTS, phrases};

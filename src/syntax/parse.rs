@@ -150,7 +150,7 @@ impl Parser<'_> {
     fn close(&mut self, brace: Span, line: Span) -> Result<(), Diagnostic> {
         let OpenBlock { head, start, statements, .. } = self.pop(brace, line)?;
         let span = Span { start, end: brace.end };
-        self.push(Statement { span, kind: head.with_body(statements.into(), self.file) });
+        self.push(Statement { span, kind: head.with_body(statements.into(), self.file, span) });
         Ok(())
     }
 

@@ -187,6 +187,8 @@ pub struct Included {
 #[derive(Debug)]
 pub struct Procedure {
     pub file: Arc<SourceFile>,
+    /// The whole definition.
+    pub span: Span,
     pub name: Name,
     pub parameters: Box<[Name]>,
     pub body: Block,
@@ -217,6 +219,14 @@ pub struct Passage<'a> {
     pub lines: &'a str,
     /// `None` in the last passage, which holds the closing comments.
     pub statement: Option<&'a Statement>,
+}
+
+impl Procedure {
+    /// Such as `shoot(target, lane)`.
+    pub fn signature(&self) -> String {
+        let parameters: Vec<&str> = self.parameters.iter().map(|name| &*name.symbol).collect();
+        format!("{}({})", self.name.symbol, parameters.join(", "))
+    }
 }
 
 impl Script {

@@ -67,7 +67,7 @@ impl Builder<'_> {
 }
 
 impl Head {
-    pub fn with_body(self, body: Block, file: &Arc<SourceFile>) -> StatementKind {
+    pub fn with_body(self, body: Block, file: &Arc<SourceFile>, span: Span) -> StatementKind {
         match self {
             Self::If(branches, None) => {
                 StatementKind::If(Box::new(If { branches, otherwise: Some(body) }))
@@ -81,7 +81,7 @@ impl Head {
             Self::Repeat(count) => StatementKind::Repeat(count, body),
             Self::Define(name, parameters) => {
                 let file = file.clone();
-                StatementKind::Define(Arc::new(Procedure { file, name, parameters, body }))
+                StatementKind::Define(Arc::new(Procedure { file, span, name, parameters, body }))
             }
             Self::Settle(head) => {
                 StatementKind::Settle(Box::new(Settle { otherwise: Some(body), ..head }))
