@@ -14,6 +14,8 @@ pub struct Budget {
     pub threads: usize,
     /// Overrides the automatic choice wherever that engine can run the board.
     pub engine: Option<EngineKind>,
+    /// The widest vectors to use, which lets benchmarks compare kernels.
+    pub vector_bits: usize,
     /// Hears what fraction of the current step is done. It is called often, so it must be cheap.
     pub progress: Option<Arc<dyn Fn(f64) + Send + Sync>>,
 }
@@ -68,6 +70,7 @@ impl Default for Budget {
             max_memory: 1 << 30,
             threads: 1,
             engine: None,
+            vector_bits: usize::MAX,
             progress: None,
         }
     }

@@ -1,53 +1,108 @@
-//! Stepping cells.
+//! Stepping cells. [`Run`] is the one way in, and it chooses among three engines:
+//!
+//! | Engine | Best at |
+//! |---|---|
+//! | [`dense`] | Sized boards that are well filled |
+//! | [`tiled`] | Chaos on the open plane |
+//! | [`hashlife`] | Regular patterns and far futures |
+//!
+//! All three spend their time in the same bit-sliced [`kernel`].
 
-mod naive;
+mod bounded;
+mod clock;
+mod cycle;
+mod dense;
+mod ghosts;
+mod hashlife;
+mod kernel;
+#[cfg(test)]
+pub mod naive;
+mod open;
+mod stepper;
+#[cfg(test)]
+mod tests;
+mod threads;
+mod tiled;
 
 use dashu_int::ops::BitTest;
 
+use self::bounded::Bounded;
+use self::clock::Clock;
+use self::kernel::Kernel;
+use self::open::Open;
+use self::stepper::Stepper;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
+use crate::limits;
 use crate::pattern::{Cells, Int};
 use crate::rule::{Grid, Rule};
 
 /// A pattern in motion. It keeps what the engines learn, so many short steps cost little.
+#[derive(Clone)]
 pub struct Run {
-    cells: Cells,
-    rule: Rule,
-    grid: Grid,
+    space: Space,
+    stepper: Stepper,
     odd: bool,
     budget: Budget,
+}
+
+#[derive(Clone)]
+enum Space {
+    Open(Open),
+    Bounded(Bounded),
 }
 
 impl Run {
     /// The cells must lie within the grid and the rule's states. Only the parity of `generation` matters.
     pub fn new(cells: &Cells, rule: &Rule, grid: &Grid, generation: &Int, budget: &Budget) -> Self {
-        Self {
-            cells: cells.clone(),
-            rule: *rule,
-            grid: *grid,
-            odd: generation.bit(0),
-            budget: budget.clone(),
-        }
+        let stepper = Stepper::new(rule, Kernel::widest(budget.vector_bits));
+        Self::with_stepper(cells, stepper, grid, generation, budget)
+    }
+
+    fn with_stepper(
+        cells: &Cells,
+        stepper: Stepper,
+        grid: &Grid,
+        generation: &Int,
+        budget: &Budget,
+    ) -> Self {
+        let cells = stepper.ageing.encode(cells);
+        let space = if grid.is_unbounded() {
+            Space::Open(Open::new(cells))
+        } else {
+            Space::Bounded(Bounded::new(cells, grid))
+        };
+        Self { space, stepper, odd: generation.bit(0), budget: budget.clone() }
     }
 
     /// Runs on by a number of generations that is not negative. After an error the run is spent.
     pub fn advance(&mut self, generations: &Int) -> Result<()> {
-        let mut done = Int::ZERO;
-        while done < *generations {
-            self.budget.poll()?;
-            self.cells =
-                naive::step(&self.cells, &self.rule.phases()[usize::from(self.odd)], &self.grid);
-            self.odd = !self.odd;
-            done += Int::ONE;
+        if generations.bit_len() > limits::COORDINATE_BITS {
+            return Err(limits::exceeded(
+                "step count",
+                format_args!("2^{}", limits::COORDINATE_BITS),
+            )
+            .hint("take fewer steps"));
         }
-        Ok(())
+        let mut clock = Clock::new(generations, self.odd, &self.budget);
+        self.odd ^= generations.bit(0);
+        match &mut self.space {
+            Space::Open(open) => open.advance(&mut clock, &self.stepper),
+            Space::Bounded(bounded) => bounded.advance(&mut clock, &self.stepper),
+        }
     }
 
     pub fn cells(&mut self) -> Result<Cells> {
-        Ok(self.cells.clone())
+        Ok(self.stepper.ageing.decode(match &self.space {
+            Space::Open(open) => open.cells(),
+            Space::Bounded(bounded) => bounded.cells(),
+        }))
     }
 
     pub fn population(&mut self) -> Result<Int> {
-        Ok(self.cells.population())
+        Ok(match &self.space {
+            Space::Open(open) => open.population(),
+            Space::Bounded(bounded) => bounded.population(),
+        })
     }
 }

@@ -107,6 +107,11 @@ impl Cells {
         })
     }
 
+    /// Whether offsets within the pattern fit an `i64`.
+    pub fn is_listable(&self) -> bool {
+        self.level <= LISTABLE_LEVEL
+    }
+
     /// Every tile with cells in it, in reading order, with offsets from [`Self::origin`].
     ///
     /// `None` if there are more than `most`, or if they lie more than 2^61 cells apart.
@@ -133,7 +138,7 @@ impl Cells {
                 }
             }
         }
-        if self.level > LISTABLE_LEVEL || self.root.tile_count() > most as u64 {
+        if !self.is_listable() || self.root.tile_count() > most as u64 {
             return None;
         }
         let mut tiles = Vec::with_capacity(self.root.tile_count() as usize);

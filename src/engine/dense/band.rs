@@ -1,0 +1,185 @@
+//! A run of columns, stepped several generations without looking outside itself.
+
+use std::mem::swap;
+use std::ops::Range;
+
+use super::layout::Layout;
+use crate::engine::kernel::{Buffer, Job, Lanes};
+use crate::engine::stepper::{Column, Stepper};
+use crate::rule::Edges;
+
+#[derive(Clone)]
+pub struct Band {
+    pub columns: Range<usize>,
+    /// Vectors in a line: the columns, and the halo on both sides.
+    pub span: usize,
+    /// The live cells.
+    pub lines: Vec<Buffer>,
+    /// For each line, its planes of ages one after another.
+    pub ages: Vec<Buffer>,
+    /// Across a twisted or shifted seam, whether the cells above and below each column are alive.
+    pub beyond: Vec<[bool; 2]>,
+    /// The lines that would come before the first and after the last.
+    ghosts: [Buffer; 2],
+    /// A stepped line waits here until the next one has read its old self.
+    spares: [Buffer; 2],
+    scratch: Buffer,
+}
+
+impl Band {
+    pub fn new(columns: Range<usize>, layout: &Layout) -> Self {
+        let span = columns.len() + 2 * layout.halo;
+        let line = |planes: usize| Buffer::new(planes * span * layout.lanes);
+        Self {
+            columns,
+            span,
+            lines: vec![line(1); layout.lines],
+            ages: vec![line(layout.planes - 1); layout.lines],
+            beyond: Vec::new(),
+            ghosts: [line(1), line(1)],
+            spares: [line(1), line(1)],
+            scratch: Buffer::default(),
+        }
+    }
+
+    /// One plane of a line, halo included.
+    pub fn words(&self, line: usize, plane: usize, layout: &Layout) -> &[u64] {
+        let buffer = if plane == 0 { &self.lines[line] } else { &self.ages[line] };
+        let length = self.span * layout.lanes;
+        &buffer.view()[plane.saturating_sub(1) * length..][..length]
+    }
+
+    pub fn words_mut(&mut self, line: usize, plane: usize, layout: &Layout) -> &mut [u64] {
+        let buffer = if plane == 0 { &mut self.lines[line] } else { &mut self.ages[line] };
+        let length = self.span * layout.lanes;
+        &mut buffer.view_mut()[plane.saturating_sub(1) * length..][..length]
+    }
+
+    /// The words of a line that are not halo, each with the mask of its bits that are cells.
+    fn own<'a>(&self, line: usize, layout: &'a Layout) -> impl Iterator<Item = (usize, &'a u64)> {
+        (layout.halo * layout.lanes..(self.span - layout.halo) * layout.lanes)
+            .zip(layout.used(line).iter().cycle())
+    }
+
+    pub fn population(&self, layout: &Layout) -> u64 {
+        let in_line = |line| -> u64 {
+            let occupied = |word| {
+                (0..layout.planes)
+                    .fold(0, |bits, plane| bits | self.words(line, plane, layout)[word])
+            };
+            self.own(line, layout)
+                .map(|(word, used)| u64::from((occupied(word) & used).count_ones()))
+                .sum()
+        };
+        (0..layout.lines).map(in_line).sum()
+    }
+
+    pub fn same_cells(&self, other: &Self, layout: &Layout) -> bool {
+        (0..layout.lines).all(|line| {
+            (0..layout.planes).all(|plane| {
+                let [ours, theirs] = [self, other].map(|band| band.words(line, plane, layout));
+                self.own(line, layout).all(|(word, used)| (ours[word] ^ theirs[word]) & used == 0)
+            })
+        })
+    }
+
+    /// Makes the ghost lines, by moving the last and first rows one segment along.
+    #[inline(always)]
+    fn make_ghosts<V: Lanes>(&mut self, columns: Range<usize>, layout: &Layout) {
+        let masks = layout.masks.view::<V>();
+        let (used, long, first, last) = (masks[0], masks[1], masks[2], masks[3]);
+        let (over_top, under_bottom) =
+            if layout.grid.edges == Edges::WRAP { (used, used) } else { (!first, !last) };
+        let highest = (layout.segments as u32 - 1).min(63);
+        let [before, after] = &mut self.ghosts;
+        let (before, after) = (
+            &mut before.view_mut::<V>()[columns.clone()],
+            &mut after.view_mut::<V>()[columns.clone()],
+        );
+        let line = |index: usize| &self.lines[index.min(layout.lines - 1)];
+        let (tops, long_ends, short_ends) =
+            (line(0), line(layout.lines - 1), line(layout.lines.wrapping_sub(2)));
+        let tops = &tops.view::<V>()[columns.clone()];
+        let (long_ends, short_ends) =
+            (&long_ends.view::<V>()[columns.clone()], &short_ends.view::<V>()[columns.clone()]);
+        for column in 0..columns.len() {
+            let (top, end) =
+                (tops[column] & used, long.select(long_ends[column], short_ends[column]) & used);
+            before[column] = (end.shift_up(1) | end.rotate_up().shift_down(highest)) & over_top;
+            after[column] =
+                (top.shift_down(1) | top.rotate_down().shift_up(highest)) & under_bottom;
+        }
+        for (column, &[above, below]) in self.beyond.iter().enumerate() {
+            before[column] = if above { before[column] | first } else { before[column] };
+            after[column] = if below { after[column] | last } else { after[column] };
+        }
+        // A short segment ends a line early, so what follows it stands in its unused bit.
+        if layout.height != layout.segments * layout.lines {
+            for (end, &after) in
+                self.lines[layout.lines - 1].view_mut::<V>()[columns].iter_mut().zip(&*after)
+            {
+                *end = long.select(*end, after);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn step<V: Lanes>(
+        &mut self,
+        columns: Range<usize>,
+        odd: bool,
+        layout: &Layout,
+        stepper: &Stepper,
+    ) {
+        let read = columns.start - 1..columns.end + 1;
+        self.make_ghosts::<V>(read.clone(), layout);
+        let [fresh, waiting] = &mut self.spares;
+        for line in 0..layout.lines {
+            let before = if line == 0 { &self.ghosts[0] } else { &self.lines[line - 1] };
+            let after = self.lines.get(line + 1).unwrap_or(&self.ghosts[1]);
+            let alive = self.lines[line].view::<V>();
+            let rows =
+                [&before.view()[read.clone()], &alive[read.clone()], &after.view()[read.clone()]];
+            let column = Column {
+                alive: &alive[columns.clone()],
+                next: &mut fresh.view_mut()[columns.clone()],
+                ages: self.ages[line].view_mut().get_mut(columns.start..).unwrap_or_default(),
+                stride: self.span,
+            };
+            stepper.step(odd, rows, column, &mut self.scratch);
+            if line > 0 {
+                swap(&mut self.lines[line - 1], waiting);
+            }
+            swap(waiting, fresh);
+        }
+        swap(&mut self.lines[layout.lines - 1], waiting);
+    }
+}
+
+/// As many generations as the halo allows, or fewer.
+pub struct Round<'a> {
+    pub band: &'a mut Band,
+    pub layout: &'a Layout,
+    pub stepper: &'a Stepper,
+    pub generations: usize,
+    pub odd: bool,
+}
+
+impl Job for Round<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Self { band, layout, stepper, generations, odd } = self;
+        let is_walled = |at_edge: bool| at_edge && layout.grid.edges == Edges::Dead;
+        let (left_wall, right_wall) =
+            (is_walled(band.columns.start == 0), is_walled(band.columns.end == layout.width));
+        for done in 0..generations {
+            // Only as much of the halo as later generations will read. Past a dead edge it stays 0.
+            let reach = generations - 1 - done;
+            let start = layout.halo - if left_wall { 0 } else { reach };
+            let end = band.span - layout.halo + if right_wall { 0 } else { reach };
+            band.step::<V>(start..end, odd ^ (done % 2 == 1), layout, stepper);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The engine for sized boards: every cell, every generation, at the speed of the vector unit.
+//!
+//! Shifting a vector by one cell costs as much as a third of the rule, so the board is laid out to
+//! need almost no shifts. Its rows are cut into as many *segments* as a vector has bits, and bit
+//! `s` of every vector belongs to segment `s`. *Line* `j` holds row `j` of every segment, with one
+//! vector for each column. A cell's neighbours are then the same bit of the neighbouring vectors,
+//! in its own line and the two beside it; only the first and last lines look into another segment.
+//!
+//! The columns are split into *bands* that fit the cache. Each carries a *halo*, a copy of the
+//! columns next to it, so that it can run several generations alone on any thread before the bands
+//! exchange edges.
+
+mod band;
+mod convert;
+mod layout;
+mod seams;
+
+use rayon::prelude::*;
+
+use self::band::{Band, Round};
+use self::layout::Layout;
+use super::clock::Clock;
+use super::kernel::Kernel;
+use super::stepper::Stepper;
+use super::threads::with_threads;
+use crate::diagnostic::Result;
+use crate::pattern::Cells;
+use crate::rule::{Grid, Rule};
+
+/// Below this many cells in a round, handing work to another thread costs more than it saves.
+const CELLS_WORTH_A_THREAD: u64 = 1 << 20;
+/// Fewer cell updates than this are done before the workers have woken up.
+const CELLS_WORTH_A_POOL: u64 = 1 << 25;
+
+#[derive(Clone)]
+pub struct Dense {
+    stepper: Stepper,
+    layout: Layout,
+    bands: Vec<Band>,
+}
+
+impl Dense {
+    /// Roughly the memory for a board of this size.
+    pub fn bytes((width, height): (u32, u32), stepper: &Stepper) -> usize {
+        let lines = u64::from(height).div_ceil(64) * stepper.planes() as u64 + 4 * 8;
+        let words = lines.saturating_mul(u64::from(width) * 9 / 8 + 16);
+        usize::try_from(words.saturating_mul(8)).unwrap_or(usize::MAX)
+    }
+
+    /// The grid must have both sides.
+    pub fn new(cells: &Cells, stepper: &Stepper, grid: &Grid, threads: usize) -> Self {
+        let height = grid.height.unwrap_or(1) as usize;
+        let fits = stepper.kernel.lanes() * 64 <= height;
+        let kernel = if fits { stepper.kernel } else { Kernel::widest(height) };
+        let stepper = Stepper::new(&transposed(&stepper.rule), kernel);
+        let layout = Layout::new(grid, &stepper, threads);
+        let mut bands: Vec<_> = layout.bands().map(|columns| Band::new(columns, &layout)).collect();
+        convert::fill(&mut bands, &layout, cells);
+        Self { stepper, layout, bands }
+    }
+
+    pub fn area(&self) -> u64 {
+        self.layout.area()
+    }
+
+    pub fn advance(&mut self, generations: u64, clock: &mut Clock) -> Result<()> {
+        let budget = clock.budget;
+        let round_cells = self.layout.area() * generations.min(self.layout.halo as u64);
+        let is_small =
+            round_cells < CELLS_WORTH_A_THREAD || self.area() * generations < CELLS_WORTH_A_POOL;
+        let threads = if is_small { 1 } else { budget.threads };
+        with_threads(threads, |parallel| {
+            let mut done = 0;
+            while done < generations {
+                budget.poll()?;
+                let count = (generations - done).min(self.layout.halo as u64);
+                seams::join(&mut self.bands, &self.layout);
+                let (stepper, layout, odd) = (&self.stepper, &self.layout, clock.odd);
+                let run = |band: &mut Band| {
+                    stepper.kernel.run(Round {
+                        band,
+                        layout,
+                        stepper,
+                        generations: count as usize,
+                        odd,
+                    });
+                };
+                if parallel {
+                    self.bands.par_iter_mut().for_each(run);
+                } else {
+                    self.bands.iter_mut().for_each(run);
+                }
+                clock.tick(count);
+                done += count;
+            }
+            Ok(())
+        })
+    }
+
+    pub fn cells(&self) -> Cells {
+        convert::cells(&self.bands, &self.layout)
+    }
+
+    pub fn population(&self) -> u64 {
+        self.bands.iter().map(|band| band.population(&self.layout)).sum()
+    }
+
+    /// Whether two states of one board have the same cells.
+    pub fn same_cells(&self, other: &Self) -> bool {
+        self.bands
+            .iter()
+            .zip(&other.bands)
+            .all(|(ours, theirs)| ours.same_cells(theirs, &self.layout))
+    }
+}
+
+/// A sweep runs along a line, which is across the board, so the rule sees x and y swapped.
+fn transposed(rule: &Rule) -> Rule {
+    if *rule == Rule::LIFE {
+        return *rule;
+    }
+    let swap = |cells: u16| {
+        cells & 0x111
+            | (cells & 0x22) << 2
+            | (cells & 0x88) >> 2
+            | (cells & 4) << 4
+            | (cells & 0x40) >> 4
+    };
+    Rule::new(rule.neighbours(), rule.states(), |cells| rule.lives(swap(cells)))
+}

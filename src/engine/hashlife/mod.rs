@@ -1,0 +1,117 @@
+//! The engine for regular patterns and far futures: Gosper's HashLife.
+//!
+//! The pattern is a quadtree in which equal squares are the same node. Nothing travels faster than
+//! a cell a generation, so a square of side `4t` decides its middle half `t` generations on. That
+//! *result* is put together from the results of thirteen squares of half the side, and kept with
+//! the node, so whatever happens twice, anywhere and at any time, is worked out once.
+//!
+//! Leaves are 32×32 cells, at level 0. A node of level 1 is stepped by the vector kernel.
+//!
+//! A step can be interrupted at any node. Its frames then pin what they have finished and unwind,
+//! garbage may be collected, and the step starts again and finds its way back through the kept
+//! results. So the recursion itself never has to think about nodes moving.
+
+mod collect;
+mod convert;
+mod evolve;
+mod index;
+mod leaf;
+mod store;
+
+use self::evolve::{Evolution, Interrupt};
+use self::store::{EMPTY, Id, Pace, Store};
+use super::stepper::Stepper;
+use crate::budget::{Budget, stopped};
+use crate::diagnostic::Result;
+use crate::pattern::{Int, Point};
+
+/// The side of a leaf is 2 to this power.
+const LEAF_BITS: usize = 5;
+
+pub struct HashLife {
+    store: Store,
+    root: Id,
+    level: usize,
+    /// The root's top-left cell.
+    origin: Point,
+}
+
+impl HashLife {
+    pub fn new(planes: usize) -> Self {
+        Self { store: Store::new(planes), root: EMPTY, level: 1, origin: Point::ZERO }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.store.bytes
+    }
+
+    /// Tries to run `2^exponent` generations on from an `odd` or an even one, taking the time
+    /// spent off `allowance`, in nanoseconds. If that runs out first, the pattern is as it was.
+    pub fn leap(
+        &mut self,
+        exponent: usize,
+        odd: bool,
+        allowance: &mut f64,
+        stepper: &Stepper,
+        budget: &Budget,
+    ) -> Result<bool> {
+        if self.root == EMPTY {
+            return Ok(true);
+        }
+        // Whatever grows out of the root's middle quarter must stay in its middle half.
+        while self.level < 3
+            || self.level + LEAF_BITS - 3 < exponent
+            || !self.is_in_middle_quarter()
+        {
+            self.grow();
+        }
+        self.store.set_pace(self.level, Pace { exponent, odd: odd && stepper.strobes() });
+        loop {
+            let mut evolution = Evolution::new(&mut self.store, *allowance, stepper, budget);
+            let outcome = evolution.result(self.level, self.root);
+            let (spent, pinned) = evolution.finish();
+            *allowance -= spent;
+            match outcome {
+                Ok(result) => {
+                    self.move_origin(1, self.level + LEAF_BITS - 2);
+                    (self.root, self.level) = (result, self.level - 1);
+                    return Ok(true);
+                }
+                Err(Interrupt::Cancelled) => return Err(stopped()),
+                Err(Interrupt::OutOfTime) => return Ok(false),
+                Err(Interrupt::OutOfMemory) => {
+                    self.root = self.store.collect((self.level, self.root), &pinned, budget)?;
+                }
+            }
+        }
+    }
+
+    fn is_in_middle_quarter(&self) -> bool {
+        let quarters = self.store.children(self.level, self.root);
+        quarters.into_iter().enumerate().all(|(quarter, mut node)| {
+            (1..=2).all(|depth| {
+                let mut children = self.store.children(self.level - depth, node);
+                node = std::mem::replace(&mut children[3 - quarter], EMPTY);
+                children == [EMPTY; 4]
+            })
+        })
+    }
+
+    /// Doubles the root's side, keeping the cells in the middle.
+    fn grow(&mut self) {
+        let quarters = self.store.children(self.level, self.root);
+        let padded = std::array::from_fn(|quarter| {
+            let mut children = [EMPTY; 4];
+            children[3 - quarter] = quarters[quarter];
+            self.store.branch(self.level, children)
+        });
+        self.move_origin(-1, self.level + LEAF_BITS - 1);
+        self.level += 1;
+        self.root = self.store.branch(self.level, padded);
+    }
+
+    fn move_origin(&mut self, direction: i8, exponent: usize) {
+        let distance = Int::from(direction) << exponent;
+        self.origin = &self.origin + &Point::new(distance.clone(), distance);
+    }
+}

@@ -1,0 +1,60 @@
+//! The few vector operations that the engines need.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use bytemuck::Pod;
+
+/// A vector of 64-bit words. Shifts act on each word alone.
+pub trait Lanes:
+    Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    const COUNT: usize = size_of::<Self>() / size_of::<u64>();
+    /// Whether any function of three vectors is a single instruction.
+    const HAS_TERNARY: bool = Self::COUNT == 8;
+
+    fn splat(word: u64) -> Self;
+    fn shift_up(self, bits: u32) -> Self;
+    fn shift_down(self, bits: u32) -> Self;
+    /// Each word moves to the next lane, and the last to the first.
+    fn rotate_up(self) -> Self;
+    /// Each word moves to the previous lane, and the first to the last.
+    fn rotate_down(self) -> Self;
+
+    /// Four vectors in which lane `l` of vector `i` is `words[l * stride + i]`.
+    fn gather(words: &[u64], stride: usize) -> [Self; 4];
+    /// The reverse of [`Self::gather`].
+    fn scatter(vectors: [Self; 4], words: &mut [u64], stride: usize);
+
+    /// Bit by bit, bit `4a + 2b + c` of `TABLE`.
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        let mut result = Self::zeroed();
+        for row in 0..8 {
+            if TABLE >> row & 1 == 1 {
+                let [a, b, c] = [
+                    if row & 4 == 0 { !a } else { a },
+                    if row & 2 == 0 { !b } else { b },
+                    if row & 1 == 0 { !c } else { c },
+                ];
+                result = result | a & b & c;
+            }
+        }
+        result
+    }
+
+    /// `set` where this mask has a 1, and `clear` elsewhere.
+    #[inline(always)]
+    fn select(self, set: Self, clear: Self) -> Self {
+        clear ^ self & (set ^ clear)
+    }
+
+    /// The low and high bit of a sum of three.
+    #[inline(always)]
+    fn add3(a: Self, b: Self, c: Self) -> [Self; 2] {
+        if Self::HAS_TERNARY {
+            [Self::ternary::<0x96>(a, b, c), Self::ternary::<0xE8>(a, b, c)]
+        } else {
+            [a ^ b ^ c, a & b | (a ^ b) & c]
+        }
+    }
+}

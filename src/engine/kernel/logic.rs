@@ -1,0 +1,192 @@
+//! A rule as bitwise logic, swept down a column of vectors.
+//!
+//! Each row's three cells are added once, giving a two-bit sum that serves the rows above and below
+//! it too. Life then takes 19 two-input operations a vector, or 9 three-input ones.
+
+use super::circuit::Circuit;
+use super::{Buffer, Lanes};
+use crate::rule::{CENTRE, Rule};
+
+/// The input of a sweep.
+pub trait Rows<V>: Copy {
+    /// The cells of a row, between their western and eastern neighbours.
+    fn get(self, row: usize) -> [V; 3];
+    /// The first `count` rows. Cutting to length beforehand spares the loop its bounds checks.
+    fn first(self, count: usize) -> Self;
+}
+
+/// Rows whose neighbours are kept apart from them: west, centre, east.
+impl<V: Lanes> Rows<V> for [&[V]; 3] {
+    #[inline(always)]
+    fn get(self, row: usize) -> [V; 3] {
+        [self[0][row], self[1][row], self[2][row]]
+    }
+
+    #[inline(always)]
+    fn first(self, count: usize) -> Self {
+        [&self[0][..count], &self[1][..count], &self[2][..count]]
+    }
+}
+
+/// Rows of 64 cells to a word. The outermost cell at each end comes out wrong.
+impl<V: Lanes> Rows<V> for &[V] {
+    #[inline(always)]
+    fn get(self, row: usize) -> [V; 3] {
+        [self[row].shift_up(1), self[row], self[row].shift_down(1)]
+    }
+
+    #[inline(always)]
+    fn first(self, count: usize) -> Self {
+        &self[..count]
+    }
+}
+
+/// Which cells are born or survive, in the cheapest form that can say it.
+#[derive(Clone)]
+pub enum Logic {
+    Life,
+    LifeLike(Polynomial),
+    Any(Circuit),
+}
+
+impl Logic {
+    /// The rule must be free of B0.
+    pub fn new(rule: &Rule) -> Self {
+        if *rule == Rule::LIFE {
+            return Self::Life;
+        }
+        // The first `count` of the eight neighbours.
+        let some = |count: u16| (((1 << count) - 1) & 0xF) | ((1 << count) - 1) >> 4 << 5;
+        let lives = |count, centre| rule.lives(some(count) | centre);
+        let counts_decide = (0..512).all(|cells| {
+            rule.lives(cells) == lives((cells & !CENTRE).count_ones() as u16, cells & CENTRE)
+        });
+        if counts_decide {
+            Self::LifeLike(Polynomial::new(lives))
+        } else {
+            Self::Any(Circuit::new(rule))
+        }
+    }
+
+    /// Roughly the time of a sweep, with Life as 1.
+    pub fn cost(&self) -> f64 {
+        match self {
+            Self::Life => 1.0,
+            Self::LifeLike(_) => 2.5,
+            Self::Any(circuit) => 1.0 + circuit.gate_count() as f64 / 5.0,
+        }
+    }
+
+    /// Fills `next` with the next generation of `rows`, which has one more row above and below.
+    #[inline(always)]
+    pub fn sweep<V: Lanes>(&self, rows: impl Rows<V>, next: &mut [V], scratch: &mut Buffer) {
+        match self {
+            Self::Life => sweep_sums(&Life, rows, next),
+            Self::LifeLike(polynomial) => sweep_sums(polynomial, rows, next),
+            Self::Any(circuit) => circuit.sweep(rows, next, scratch),
+        }
+    }
+}
+
+/// A row's cells, and two-bit sums along it.
+#[derive(Clone, Copy)]
+struct Sums<V> {
+    cell: V,
+    /// West and east.
+    sides: [V; 2],
+    /// West, centre and east.
+    all: [V; 2],
+}
+
+impl<V: Lanes> Sums<V> {
+    #[inline(always)]
+    fn of([west, cell, east]: [V; 3]) -> Self {
+        Self { cell, sides: [west ^ east, west & east], all: V::add3(west, east, cell) }
+    }
+}
+
+trait Outcome {
+    fn next<V: Lanes>(&self, above: [V; 2], row: Sums<V>, below: [V; 2]) -> V;
+}
+
+#[inline(always)]
+fn sweep_sums<V: Lanes>(outcome: &impl Outcome, rows: impl Rows<V>, next: &mut [V]) {
+    let count = next.len();
+    let rows = rows.first(count + 2);
+    let (mut above, mut row) = (Sums::of(rows.get(0)).all, Sums::of(rows.get(1)));
+    // Two rows a turn, so that the sums can stay in the same registers.
+    for pair in 0..count / 2 {
+        let second = Sums::of(rows.get(2 * pair + 2));
+        next[2 * pair] = outcome.next(above, row, second.all);
+        let third = Sums::of(rows.get(2 * pair + 3));
+        next[2 * pair + 1] = outcome.next(row.all, second, third.all);
+        (above, row) = (second.all, third);
+    }
+    if count % 2 == 1 {
+        next[count - 1] = outcome.next(above, row, Sums::of(rows.get(count + 1)).all);
+    }
+}
+
+struct Life;
+
+impl Outcome for Life {
+    #[inline(always)]
+    fn next<V: Lanes>(&self, above: [V; 2], row: Sums<V>, below: [V; 2]) -> V {
+        if V::HAS_TERNARY {
+            // Alive if all nine cells sum to 3, or to 4 with the centre. An exhaustive search
+            // found these three tables for that.
+            let [ones, carry] = V::add3(above[0], row.all[0], below[0]);
+            let [twos, fours] = V::add3(above[1], row.all[1], below[1]);
+            let just_one = V::ternary::<0x16>(ones, carry, fours);
+            V::ternary::<0x54>(ones, row.cell, V::ternary::<0xD6>(twos, fours, just_one))
+        } else {
+            // Two or three neighbours means that exactly one of the four twos is set.
+            let [ones, carry] = V::add3(above[0], below[0], row.sides[0]);
+            let odd = above[1] ^ below[1] ^ carry ^ row.sides[1];
+            odd & ((above[1] | below[1]) ^ (carry | row.sides[1])) & (ones | row.cell)
+        }
+    }
+}
+
+/// A Life-like rule as a sum (XOR) of products (AND) of the centre cell and the count's bits.
+///
+/// Bit 0 of a term's index stands for the centre and the rest for the count, whose bit 3 only ever
+/// comes alone. Each coefficient is all zeros or all ones, so every rule runs the same code.
+#[derive(Clone)]
+pub struct Polynomial([u64; 18]);
+
+impl Polynomial {
+    fn new(lives: impl Fn(u16, u16) -> bool) -> Self {
+        Self(std::array::from_fn(|term| {
+            let factors = (0..=term as u16).filter(|factor| factor & !(term as u16) == 0);
+            let parity =
+                factors.filter(|factor| lives(factor >> 1, (factor & 1) * CENTRE)).count() % 2;
+            u64::MAX * parity as u64
+        }))
+    }
+
+    /// The four terms from `first` on, which differ in the centre and the count's lowest bit.
+    #[inline(always)]
+    fn four_terms<V: Lanes>(&self, first: usize, cell: V, ones: V) -> V {
+        self.two_terms(first, cell) ^ ones & self.two_terms(first + 2, cell)
+    }
+
+    #[inline(always)]
+    fn two_terms<V: Lanes>(&self, first: usize, cell: V) -> V {
+        // Nothing is born from nothing.
+        let constant = if first == 0 { 0 } else { self.0[first] };
+        V::splat(constant) ^ cell & V::splat(self.0[first + 1])
+    }
+}
+
+impl Outcome for Polynomial {
+    #[inline(always)]
+    fn next<V: Lanes>(&self, above: [V; 2], row: Sums<V>, below: [V; 2]) -> V {
+        let [ones, carry] = V::add3(above[0], below[0], row.sides[0]);
+        let [low, high] = V::add3(above[1], below[1], row.sides[1]);
+        let (twos, fours, eights) = (low ^ carry, high ^ low & carry, high & low & carry);
+        let small = self.four_terms(0, row.cell, ones) ^ twos & self.four_terms(4, row.cell, ones);
+        let large = self.four_terms(8, row.cell, ones) ^ twos & self.four_terms(12, row.cell, ones);
+        small ^ fours & large ^ eights & self.two_terms(16, row.cell)
+    }
+}

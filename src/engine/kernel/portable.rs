@@ -1,0 +1,75 @@
+//! Vectors as arrays of words, for any processor.
+
+use std::array::from_fn;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::Lanes;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Words<const N: usize>([u64; N]);
+
+macro_rules! wordwise {
+    ($($trait:ident $method:ident),*) => {$(
+        impl<const N: usize> $trait for Words<N> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(mut self, other: Self) -> Self {
+                for lane in 0..N {
+                    self.0[lane] = self.0[lane].$method(other.0[lane]);
+                }
+                self
+            }
+        }
+    )*};
+}
+wordwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl<const N: usize> Not for Words<N> {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self([u64::MAX; N])
+    }
+}
+
+impl<const N: usize> Lanes for Words<N> {
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self([word; N])
+    }
+
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        Self(from_fn(|lane| self.0[lane] << bits))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        Self(from_fn(|lane| self.0[lane] >> bits))
+    }
+
+    #[inline(always)]
+    fn rotate_up(self) -> Self {
+        Self(from_fn(|lane| self.0[(lane + N - 1) % N]))
+    }
+
+    #[inline(always)]
+    fn rotate_down(self) -> Self {
+        Self(from_fn(|lane| self.0[(lane + 1) % N]))
+    }
+
+    #[inline(always)]
+    fn gather(words: &[u64], stride: usize) -> [Self; 4] {
+        from_fn(|i| Self(from_fn(|lane| words[lane * stride + i])))
+    }
+
+    #[inline(always)]
+    fn scatter(vectors: [Self; 4], words: &mut [u64], stride: usize) {
+        for lane in 0..N {
+            words[lane * stride..][..4].copy_from_slice(&vectors.map(|vector| vector.0[lane]));
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! Every engine and kernel against the naive stepper.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::budget::EngineKind;
+use crate::diagnostic::Code;
+use crate::pattern::{Cell, Mode, Point};
+use crate::rule::{CENTRE, Edges, Neighbours, Twist};
+use crate::testing::{cell_map, seeded};
+
+const ENGINES: [Option<EngineKind>; 4] =
+    [None, Some(EngineKind::Dense), Some(EngineKind::Tiled), Some(EngineKind::HashLife)];
+
+fn kernels() -> Vec<Kernel> {
+    Kernel::available().chain([Kernel::Wide]).collect()
+}
+
+fn rules() -> impl Strategy<Value = Rule> {
+    let neighbours = prop_oneof![3 => Just(Neighbours::Moore), 1 => Just(Neighbours::Hexagonal), 1 => Just(Neighbours::VonNeumann)];
+    let states = prop_oneof![4 => Just(2_u16), 2 => 3..10_u16, 1 => 250..=256_u16];
+    let family = (neighbours, states, any::<[u64; 8]>(), any::<bool>()).prop_map(
+        |(neighbours, states, table, counts)| {
+            Rule::new(neighbours, states, |cells| {
+                let index = if counts {
+                    (cells & !CENTRE).count_ones() as u16 | cells & CENTRE
+                } else {
+                    cells
+                };
+                table[usize::from(index / 64)] >> (index % 64) & 1 == 1
+                    && (states == 2 || cells != 0)
+            })
+        },
+    );
+    prop_oneof![1 => Just(Rule::LIFE), 3 => family]
+}
+
+fn grids() -> impl Strategy<Value = Grid> {
+    let side = || prop_oneof![3 => 1..9_u32, 3 => 9..70_u32, 1 => 120..140_u32, 1 => 500..600_u32];
+    (side(), side(), 0..11, -9..9_i32).prop_map(|(width, height, kind, shift)| {
+        let sized = |edges| Grid::sized(width, height, edges);
+        let edges = if shift < 0 { Edges::Dead } else { Edges::WRAP };
+        match kind {
+            0..4 => sized(edges),
+            4 => sized(Edges::Torus { shift_x: shift % width as i32, shift_y: 0 }),
+            5 => sized(Edges::Torus { shift_x: 0, shift_y: shift % height as i32 }),
+            6 if shift < 0 => {
+                sized(Edges::Klein { twist: Twist::TopAndBottom, shifted: width % 4 == 0 })
+            }
+            6 => sized(Edges::Klein { twist: Twist::LeftAndRight, shifted: height % 4 == 0 }),
+            7 => sized(Edges::Cross),
+            8 => Grid::sized(width, width, Edges::Sphere),
+            9 => Grid { width: None, height: Some(height), edges },
+            _ => Grid { width: Some(width), height: None, edges },
+        }
+    })
+}
+
+/// Clumps of noise, some of them across the grid's edges.
+fn soup(mut seed: u64, grid: &Grid, states: u16) -> Cells {
+    let mut draw = |below: u64| {
+        seed = xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes());
+        (seed % below) as i64
+    };
+    let mut cells = std::collections::BTreeMap::new();
+    for clump in 0..1 + draw(3) {
+        let (left, top, side) = (clump * draw(150) - 6, clump * draw(150) - 6, 3 + draw(10) as u64);
+        for _ in 0..side * side / 2 {
+            let wrap =
+                |at: i64, side: Option<u32>| side.map_or(at, |side| at.rem_euclid(side.into()));
+            let state = if draw(3) == 0 { 1 + draw(u64::from(states) - 1) } else { 1 };
+            cells.insert(
+                (wrap(left + draw(side), grid.width), wrap(top + draw(side), grid.height)),
+                state as u8,
+            );
+        }
+    }
+    crate::testing::cells_of(&cells)
+}
+
+fn naively(cells: &Cells, rule: &Rule, grid: &Grid, generations: std::ops::Range<u64>) -> Cells {
+    let phases = rule.phases();
+    generations.fold(cells.clone(), |cells, generation| {
+        naive::step(&cells, &phases[generation as usize % 2], grid)
+    })
+}
+
+fn check(
+    rule: &Rule,
+    grid: &Grid,
+    cells: &Cells,
+    start: u64,
+    steps: &[u64],
+) -> Result<(), TestCaseError> {
+    let mut generation = start;
+    let expected: Vec<_> = (steps.iter())
+        .scan(cells.clone(), |cells, step| {
+            *cells = naively(cells, rule, grid, generation..generation + step);
+            generation += step;
+            Some(cells.clone())
+        })
+        .collect();
+    for (engine, kernel) in ENGINES
+        .into_iter()
+        .flat_map(|engine| kernels().into_iter().map(move |kernel| (engine, kernel)))
+    {
+        let budget = Budget { engine, ..Budget::default() };
+        let mut run =
+            Run::with_stepper(cells, Stepper::new(rule, kernel), grid, &start.into(), &budget);
+        for (&step, expected) in steps.iter().zip(&expected) {
+            run.advance(&step.into()).unwrap();
+            let agrees = run.cells().unwrap().equals(expected, &budget).unwrap();
+            prop_assert!(agrees, "{engine:?} with {kernel:?} differs after the step of {step}");
+            prop_assert_eq!(run.population().unwrap(), expected.population());
+        }
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn the_open_plane_steps_as_defined(rule in rules(), seed: u64, start in 0..2_u64, steps in prop::collection::vec(0..20_u64, 1..4)) {
+        check(&rule, &Grid::UNBOUNDED, &soup(seed, &Grid::UNBOUNDED, rule.states()), start, &steps)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn every_grid_steps_as_defined(rule in rules(), grid in grids(), seed: u64, start in 0..2_u64, steps in prop::collection::vec(0..12_u64, 1..3)) {
+        check(&rule, &grid, &soup(seed, &grid, rule.states()), start, &steps)?;
+    }
+}
+
+fn stepped(cells: &Cells, grid: &Grid, steps: &[Int], budget: &Budget) -> Result<Cells> {
+    let mut run = Run::new(cells, &Rule::LIFE, grid, &Int::ZERO, budget);
+    steps.iter().try_for_each(|step| run.advance(step))?;
+    run.cells()
+}
+
+fn noise(width: i64, height: i64, seed: u64) -> Cells {
+    let alive = |&(x, y): &(i64, i64)| {
+        xxhash_rust::xxh3::xxh3_64_with_seed(&(x * height + y).to_le_bytes(), seed) % 3 == 0
+    };
+    Cells::from_points((0..height).flat_map(|y| (0..width).map(move |x| (x, y))).filter(alive))
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    /// Long enough for tiles to sleep and be pruned, for trials, and for garbage collection.
+    #[test]
+    fn long_runs_agree_however_they_are_split(seed: u64, side in 8..60_i64, first in 0..3000_u64, second in 0..3000_u64) {
+        let cells = noise(side, side, seed);
+        let whole = [Int::from(first + second)];
+        let plain = Budget { engine: Some(EngineKind::HashLife), ..Budget::default() };
+        let expected = cell_map(&stepped(&cells, &Grid::UNBOUNDED, &whole, &plain).unwrap());
+        let tight = Budget { max_memory: 150_000, ..plain };
+        for budget in ENGINES.map(|engine| Budget { engine, ..Budget::default() }).iter().chain([&tight]) {
+            let split = stepped(&cells, &Grid::UNBOUNDED, &[first.into(), second.into()], budget).unwrap();
+            prop_assert_eq!(&cell_map(&split), &expected);
+        }
+    }
+
+    /// Large enough for several bands, long halos and threads.
+    #[test]
+    fn large_boards_agree_on_any_number_of_threads(seed: u64, width in 300..700_u32, height in 260..600_u32, wrap: bool, threads in 2..5_usize) {
+        let grid = Grid::sized(width, height, if wrap { Edges::WRAP } else { Edges::Dead });
+        let cells = noise(width.into(), height.into(), seed);
+        for (grid, steps) in [(grid, 37), (Grid::UNBOUNDED, 200)] {
+            let run = |engine, threads| {
+                stepped(&cells, &grid, &[steps.into()], &Budget { engine, threads, ..Budget::default() }).unwrap()
+            };
+            let engine = if grid.is_unbounded() { EngineKind::Tiled } else { EngineKind::Dense };
+            let other = if grid.is_unbounded() { EngineKind::HashLife } else { EngineKind::Tiled };
+            prop_assert!(run(Some(engine), threads).equals(&run(Some(other), 1), &Budget::default()).unwrap());
+        }
+    }
+}
+
+fn glider() -> Cells {
+    Cells::from_points([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+}
+
+#[test]
+fn a_glider_crosses_any_distance() {
+    let distance = Int::from(10).pow(300) + Int::ONE;
+    let far = stepped(&glider(), &Grid::UNBOUNDED, &[&distance * Int::from(4)], &Budget::default())
+        .unwrap();
+    assert!(
+        far.equals(&glider().shifted(&Point::new(distance.clone(), distance)), &Budget::default())
+            .unwrap()
+    );
+}
+
+#[test]
+fn a_board_in_a_cycle_skips_ahead() {
+    let steps = [Int::from(10).pow(18) + Int::from(8)];
+    // 10^18 / 4 + 2 cells on: the first term is a multiple of 20 and of 4,000, and 2 modulo 7.
+    for (side, moved) in [(20, 2), (7, 4), (4000, 2)] {
+        let after =
+            stepped(&glider(), &Grid::sized(side, side, Edges::WRAP), &steps, &Budget::default())
+                .unwrap();
+        assert_eq!(
+            cell_map(&after),
+            cell_map(&glider().shifted(&Point::new(moved, moved))),
+            "side {side}"
+        );
+    }
+}
+
+#[test]
+fn a_ship_in_a_tube_skips_ahead_with_its_drift() {
+    let tube = Grid { width: None, height: Some(10), edges: Edges::WRAP };
+    let distance = Int::from(10).pow(20);
+    let after = stepped(&glider(), &tube, &[&distance * Int::from(4)], &Budget::default()).unwrap();
+    assert!(after.equals(&glider().shifted(&Point::new(distance, 0)), &Budget::default()).unwrap());
+}
+
+#[test]
+fn distant_cells_cost_no_memory() {
+    let budget = Budget { max_memory: 200_000, ..Budget::default() };
+    for exponent in [9, 40] {
+        let apart = |cells: &Cells| {
+            cells
+                .combined(
+                    Mode::Add,
+                    &cells.shifted(&Point::new(Int::from(10).pow(exponent), 0)),
+                    &budget,
+                )
+                .unwrap()
+        };
+        let after =
+            stepped(&apart(&glider()), &Grid::UNBOUNDED, &[Int::from(40)], &budget).unwrap();
+        assert!(after.equals(&apart(&glider().shifted(&Point::new(10, 10))), &budget).unwrap());
+    }
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_budget_is_an_error() {
+    let seeds = Rule::life_like(1 << 2, 0);
+    for engine in ENGINES {
+        let budget = Budget { max_memory: 100_000, engine, ..Budget::default() };
+        let mut run = Run::new(&noise(9, 9, 1), &seeds, &Grid::UNBOUNDED, &Int::ZERO, &budget);
+        assert_eq!(run.advance(&Int::from(1 << 20)).unwrap_err().code, Code::Memory);
+    }
+}
+
+#[test]
+fn every_engine_stops_when_cancelled() {
+    for (engine, grid) in ENGINES.into_iter().flat_map(|engine| {
+        [Grid::UNBOUNDED, Grid::sized(99, 99, Edges::WRAP)].map(|grid| (engine, grid))
+    }) {
+        let budget = Budget { engine, ..Budget::default() };
+        budget.cancel.request();
+        assert_eq!(
+            stepped(&noise(99, 99, 1), &grid, &[Int::from(500)], &budget).unwrap_err().code,
+            Code::Stopped
+        );
+    }
+}

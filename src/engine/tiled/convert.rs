@@ -1,0 +1,116 @@
+//! Between the quadtree's tiles and the engine's, which are of another size.
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::mesh::Mesh;
+use super::{BLANK, HEIGHT, STRIDE, Tiled, WIDTH};
+use crate::pattern::{Cells, Node, PlacedTile, Point, TILE, Tile};
+
+impl Tiled {
+    /// Roughly how many of the engine's tiles a quadtree tile fills.
+    pub const TILES_PER_LEAF: f64 = (TILE * TILE) as f64 / (WIDTH * HEIGHT) as f64;
+
+    /// `None` if the cells lie too far apart to list.
+    pub fn new(cells: &Cells, planes: usize) -> Option<Self> {
+        let mut tiled = Self {
+            origin: cells.origin().clone(),
+            planes,
+            mesh: Mesh::new(),
+            cells: [Vec::new(), Vec::new()],
+            phase: 0,
+            stride: 0,
+            has_history: false,
+            queue: Vec::new(),
+            changes: Vec::new(),
+            scratch: Vec::new(),
+        };
+        for PlacedTile { x, y, tile } in cells.tiles(usize::MAX)? {
+            for (plane, rows) in tile.planes().iter().enumerate() {
+                overlaps((x, y), (TILE, TILE), (WIDTH, HEIGHT), |part| {
+                    if part.rows(rows).any(|(_, bits)| bits != 0) {
+                        let tile = tiled.mesh.tile_at(part.place) as usize;
+                        tiled.fit_cells_to_mesh();
+                        let target = &mut tiled.cells[0][tile * planes + plane].0;
+                        part.rows(rows).for_each(|(row, bits)| target[row] |= bits);
+                    }
+                });
+            }
+        }
+        tiled.fit_cells_to_mesh();
+        tiled.mesh.postpone_pruning();
+        Some(tiled)
+    }
+
+    pub fn cells(&self) -> Cells {
+        let mut tiles = Vec::with_capacity(self.mesh.len().min(16));
+        let mut known = FxHashMap::with_capacity_and_hasher(tiles.capacity(), FxBuildHasher);
+        for (index, rows) in
+            self.cells[self.phase].iter().enumerate().filter(|(_, rows)| **rows != BLANK)
+        {
+            let (column, row) = self.mesh.place(index / self.planes);
+            overlaps(
+                (column * WIDTH as i64, row * HEIGHT as i64),
+                (WIDTH, HEIGHT),
+                (TILE, TILE),
+                |part| {
+                    if part.rows(&rows.0).any(|(_, bits)| bits != 0) {
+                        let tile = *known.entry(part.place).or_insert_with(|| {
+                            tiles.push((part.place, Tile::default()));
+                            tiles.len() - 1
+                        });
+                        let target = tiles[tile].1.plane_mut(index % self.planes);
+                        part.rows(&rows.0).for_each(|(row, bits)| target[row] |= bits);
+                    }
+                },
+            );
+        }
+        let leaves = tiles.into_iter().map(|(place, tile)| (place, Node::leaf(tile)));
+        let stagger = self.phase * STRIDE;
+        Cells::from_leaves(leaves.collect())
+            .shifted(&(&self.origin + &Point::new(stagger, stagger)))
+    }
+}
+
+/// The part of a rectangle of cells that falls in one tile of another size.
+struct Overlap {
+    /// That tile's column and row.
+    place: (i64, i64),
+    /// Where the rectangle starts, counted from that tile's corner.
+    left: i64,
+    top: i64,
+    size: (usize, usize),
+}
+
+impl Overlap {
+    /// The tile's rows, each with its share of the rectangle's cells.
+    #[inline]
+    fn rows(&self, source: &[u64]) -> impl Iterator<Item = (usize, u64)> {
+        let (down, up, mask) =
+            ((-self.left).max(0), self.left.max(0), u64::MAX >> (64 - self.size.0));
+        let source = source[(-self.top).max(0) as usize..].iter();
+        (self.top.max(0) as usize..self.size.1)
+            .zip(source.map(move |bits| bits >> down << up & mask))
+    }
+}
+
+#[inline]
+fn overlaps(
+    (x, y): (i64, i64),
+    (width, height): (usize, usize),
+    size: (usize, usize),
+    mut visit: impl FnMut(Overlap),
+) {
+    let covered = |start: i64, length: usize, side: usize| {
+        start.div_euclid(side as i64)..=(start + length as i64 - 1).div_euclid(side as i64)
+    };
+    for row in covered(y, height, size.1) {
+        for column in covered(x, width, size.0) {
+            visit(Overlap {
+                place: (column, row),
+                left: x - column * size.0 as i64,
+                top: y - row * size.1 as i64,
+                size,
+            });
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! The engine for chaotic patterns on the open plane: only tiles where something happens are stepped.
+//!
+//! A tile's row is [`WIDTH`] cells in a word. Filled up to 64 from the next tile, it can run
+//! [`STRIDE`] generations alone, losing a cell at each end every time; rows above and below work
+//! alike. What is left lies `STRIDE` cells down and right of where the tile was, so tiles have two
+//! *phases* on staggered grids and move back and forth between them. That has three uses:
+//!
+//! - A step reads four tiles, not nine.
+//! - It reads one phase and writes the other, so threads never get in each other's way.
+//! - It overwrites the tile as it was two steps ago. Where nothing differs, the tiles that read it
+//!   would only repeat themselves, so they sleep: still lifes, blinkers and pulsars cost nothing.
+//!
+//! Each lane of a vector works on a different tile.
+
+mod batch;
+mod convert;
+mod mesh;
+
+use rayon::prelude::*;
+
+use self::batch::{Batch, Scratch};
+use self::mesh::{Changes, Mesh};
+use super::clock::Clock;
+use super::stepper::Stepper;
+use super::threads::with_threads;
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::pattern::{Int, Point};
+
+/// Generations in a full step.
+const STRIDE: usize = 6;
+/// Cells that a step borrows from the next tile.
+const OVERLAP: usize = 2 * STRIDE;
+const WIDTH: usize = 64 - OVERLAP;
+const HEIGHT: usize = 32;
+
+/// Fewer awake tiles than this are done before another thread could start on them.
+const TILES_WORTH_A_THREAD: usize = 48;
+/// Fewer tile steps than this are done before the workers have woken up.
+const TILES_WORTH_A_POOL: u64 = 4096;
+/// Steps between two looks at whether threads would pay.
+const STEPS_IN_A_BURST: u64 = 128;
+
+/// One plane of a tile in one phase.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(align(32))]
+struct Rows([u64; HEIGHT]);
+
+const BLANK: Rows = Rows([0; HEIGHT]);
+
+#[derive(Clone)]
+pub struct Tiled {
+    /// Where tile (0,0) starts in phase 0.
+    origin: Point,
+    planes: usize,
+    mesh: Mesh,
+    /// For each phase, every tile's planes in the mesh's order.
+    cells: [Vec<Rows>; 2],
+    phase: usize,
+    /// Generations in the last step. Sleeping is only right while this stays the same.
+    stride: usize,
+    /// Whether the other phase is a true earlier state, which it is not after the stride changes.
+    has_history: bool,
+    /// The tiles of the last step, in order, and what changed in each.
+    queue: Vec<u32>,
+    changes: Vec<Changes>,
+    scratch: Vec<Scratch>,
+}
+
+impl Tiled {
+    /// Memory for a tile of this many planes, with room for the vectors to grow.
+    pub fn tile_bytes(planes: usize) -> usize {
+        (2 * planes * size_of::<Rows>() + Mesh::TILE_BYTES) * 3 / 2
+    }
+
+    /// Roughly the nanoseconds that a generation takes for each awake tile.
+    pub fn tile_cost(stepper: &Stepper) -> f64 {
+        (30.0 + 110.0 * stepper.cost()) / STRIDE as f64
+    }
+
+    pub fn tile_count(&self) -> usize {
+        self.mesh.len()
+    }
+
+    /// Tiles in the last step.
+    pub fn awake(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// The threads that this many awake tiles can keep busy.
+    pub fn threads_for(awake: usize, budget: &Budget) -> usize {
+        budget.threads.min(awake / TILES_WORTH_A_THREAD).max(1)
+    }
+
+    /// Runs until the clock is done, `spell` nanoseconds are up or the tiles outgrow the memory.
+    pub fn advance(&mut self, clock: &mut Clock, mut spell: f64, stepper: &Stepper) -> Result<()> {
+        let budget = clock.budget;
+        let most_tiles = budget.max_memory / Self::tile_bytes(self.planes);
+        while !clock.is_done() && spell > 0.0 && self.mesh.len() <= most_tiles {
+            let stride = clock.at_most(STRIDE as u64);
+            if stride as usize != self.stride {
+                self.restart(stride as usize);
+            }
+            let (steps, awake) =
+                (clock.at_most(STEPS_IN_A_BURST * stride) / stride, self.mesh.awake());
+            if awake == 0 && steps >= 2 {
+                clock.tick(clock.left() - clock.left() % Int::from(2 * stride));
+                continue;
+            }
+            let threads = if steps * (awake as u64) < TILES_WORTH_A_POOL {
+                1
+            } else {
+                Self::threads_for(awake, budget)
+            };
+            let tile_cost = Self::tile_cost(stepper) * STRIDE as f64 / threads as f64;
+            let done = with_threads(if threads > 1 { budget.threads } else { 1 }, |parallel| {
+                let mut done = 0;
+                while done < steps * stride && spell > 0.0 && self.mesh.len() <= most_tiles {
+                    budget.poll()?;
+                    self.step(
+                        clock.odd ^ (done % 2 == 1),
+                        if parallel { threads } else { 1 },
+                        stepper,
+                    );
+                    spell -= tile_cost * self.queue.len() as f64;
+                    done += stride;
+                }
+                Result::<u64>::Ok(done)
+            })?;
+            clock.tick(done);
+        }
+        Ok(())
+    }
+
+    /// Forgets the other phase and wakes every tile near a cell.
+    fn restart(&mut self, stride: usize) {
+        (self.stride, self.has_history) = (stride, false);
+        self.cells[1 - self.phase].fill(BLANK);
+        self.mesh.sleep();
+        for tile in 0..self.mesh.len() {
+            let planes = &self.cells[self.phase][tile * self.planes..][..self.planes];
+            let changes = planes.iter().fold(0, |all, rows| all | batch::changes(rows, self.phase));
+            self.mesh.wake_readers(tile as u32, changes, self.phase);
+        }
+        self.fit_cells_to_mesh();
+    }
+
+    fn step(&mut self, odd: bool, threads: usize, stepper: &Stepper) {
+        self.mesh.take_awake(&mut self.queue);
+        self.changes.resize(self.queue.len(), 0);
+        self.step_queue(odd, threads, stepper);
+        self.phase = 1 - self.phase;
+        for (&tile, &changes) in self.queue.iter().zip(&self.changes) {
+            self.mesh.wake_readers(tile, changes, self.phase);
+        }
+        if !self.has_history {
+            // The phase just read was given, not computed, so no tile may trust it to come back.
+            self.has_history = true;
+            self.queue.iter().for_each(|&tile| self.mesh.wake(tile));
+        }
+        self.fit_cells_to_mesh();
+        if self.mesh.wants_pruning() {
+            self.prune();
+        }
+    }
+
+    /// Writes the other phase of every queued tile, in one share of the queue for each thread.
+    fn step_queue(&mut self, odd: bool, threads: usize, stepper: &Stepper) {
+        let [even_cells, odd_cells] = &mut self.cells;
+        let (from, to) =
+            if self.phase == 0 { (&*even_cells, odd_cells) } else { (&*odd_cells, even_cells) };
+        self.scratch.resize_with(threads.max(self.scratch.len()), Scratch::default);
+        let share = self.queue.len().div_ceil(threads).max(1);
+        let (mut rest, mut first) = (to.as_mut_slice(), 0);
+        let shares =
+            self.queue.chunks(share).zip(self.changes.chunks_mut(share)).zip(&mut self.scratch);
+        let batches = shares.map(|((queue, changes), scratch)| {
+            let end = queue[queue.len() - 1] as usize + 1;
+            let to = rest.split_off_mut(..(end - first) * self.planes).unwrap_or_default();
+            let (mesh, phase, stride, first) =
+                (&self.mesh, self.phase, self.stride, std::mem::replace(&mut first, end));
+            Batch { queue, changes, from, to, first, mesh, phase, stride, odd, stepper, scratch }
+        });
+        if threads > 1 {
+            batches.collect::<Vec<_>>().into_par_iter().for_each(|batch| stepper.kernel.run(batch));
+        } else {
+            batches.for_each(|batch| stepper.kernel.run(batch));
+        }
+    }
+
+    fn fit_cells_to_mesh(&mut self) {
+        let wanted = self.mesh.len() * self.planes;
+        for cells in self.cells.iter_mut().filter(|cells| cells.len() < wanted) {
+            if cells.capacity() < wanted {
+                cells.reserve_exact(wanted + wanted / 2 + 32 - cells.len());
+            }
+            cells.resize(wanted, BLANK);
+        }
+    }
+
+    /// Drops the empty, sleeping tiles that spaceships leave behind.
+    fn prune(&mut self) {
+        let (planes, cells) = (self.planes, &mut self.cells);
+        let is_empty = |tile: usize| {
+            cells
+                .iter()
+                .all(|cells| cells[tile * planes..][..planes].iter().all(|rows| *rows == BLANK))
+        };
+        let kept = self.mesh.prune(is_empty);
+        for cells in cells {
+            for (new, &old) in kept.iter().enumerate().filter(|&(new, &old)| new != old) {
+                cells.copy_within(old * planes..(old + 1) * planes, new * planes);
+            }
+            cells.truncate(kept.len() * planes);
+        }
+    }
+
+    pub fn population(&self) -> u64 {
+        let in_tile = |planes: &[Rows]| -> u64 {
+            let mut occupied = planes[0];
+            for rows in &planes[1..] {
+                occupied.0.iter_mut().zip(rows.0).for_each(|(all, bits)| *all |= bits);
+            }
+            occupied.0.iter().map(|row| u64::from(row.count_ones())).sum()
+        };
+        self.cells[self.phase].chunks(self.planes).map(in_tile).sum()
+    }
+}
