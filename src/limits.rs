@@ -26,6 +26,19 @@ pub const INTEGER_BITS: usize = 1 << 20;
 /// Errors and warnings that one check collects before it gives up.
 pub const DIAGNOSTICS: usize = 10_000;
 
+// Running scripts.
+
+/// Calls in progress at once.
+pub const CALL_DEPTH: usize = 10_000;
+/// Blocks in progress at once, across all those calls.
+pub const OPEN_BLOCKS: usize = 40_000;
+/// Boards in existence at once.
+pub const BOARDS: usize = 1 << 18;
+/// Bytes in one text value.
+pub const TEXT_BYTES: usize = 128 << 20;
+/// Failures of one `expect` that are shown. Later ones are only counted.
+pub const SHOWN_FAILURES: usize = 20;
+
 // Pattern files.
 
 /// Bytes in a pattern file that is read or written, before gzip.

@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use dashu_int::ops::BitTest;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::Board;
+use super::{Board, bytes_held};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::pattern::{Cells, Int, Node, NodeId, Rect};
+use crate::pattern::{Cells, Int, Rect};
 use crate::rule::{Grid, Rule};
 
 /// Results of steps, found by the content of the board. Clones share one store.
@@ -133,19 +133,6 @@ impl Store {
         self.queue.push_back(key.clone());
         self.entries.insert(key, entry);
     }
-}
-
-/// The memory of the distinct nodes of these patterns.
-fn bytes_held(patterns: [&Cells; 2]) -> usize {
-    fn add(node: &Node, seen: &mut FxHashSet<NodeId>) -> usize {
-        if node.is_empty() || !seen.insert(node.id()) {
-            return 0;
-        }
-        let children = node.tile().is_none().then(|| node.children()).into_iter().flatten();
-        node.own_bytes() + children.map(|child| add(child, seen)).sum::<usize>()
-    }
-    let mut seen = FxHashSet::default();
-    patterns.iter().map(|cells| add(cells.root(), &mut seen)).sum()
 }
 
 #[cfg(test)]

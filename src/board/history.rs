@@ -26,6 +26,10 @@ impl History {
         self.0.clear();
     }
 
+    pub fn patterns(&self) -> impl Iterator<Item = &Cells> {
+        self.0.iter().map(|point| &point.cells)
+    }
+
     pub fn push(&mut self, board: Board, budget: &Budget) {
         let allowance = (budget.max_memory / 16).min(64 << 20) / Node::LEAF_BYTES;
         let affordable = allowance as u64 / board.cells.root().tile_count().max(1);

@@ -39,6 +39,11 @@ impl Life {
         self.half_size
     }
 
+    /// The present cells, and those kept for `rewind`.
+    pub fn patterns(&self) -> impl Iterator<Item = &Cells> {
+        self.history.patterns().chain([&self.board.cells])
+    }
+
     /// Whether the edges were told to wrap, and there are none.
     pub fn wraps_nothing(&self) -> bool {
         self.board.grid.is_unbounded() && self.chosen.edges == Some(Edges::WRAP)

@@ -3,6 +3,7 @@
 mod cache;
 mod history;
 mod life;
+mod memory;
 mod paste;
 mod piece;
 mod random;
@@ -13,6 +14,7 @@ mod torus;
 
 pub use cache::{Arrival, Goal, StepCache};
 pub use life::{Life, Warnings, check_grid};
+pub use memory::bytes_held;
 pub use paste::Paste;
 pub use piece::Piece;
 pub use random::{Seed, random};

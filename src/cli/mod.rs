@@ -1,12 +1,15 @@
 //! The command line: one file per command, and the only code that touches the operating system.
 
+mod console;
 mod disk;
+mod embed;
 mod files;
 mod flags;
 mod interrupt;
 mod machine;
 mod paint;
 mod pattern_files;
+mod progress;
 mod run;
 mod watcher;
 
@@ -18,6 +21,8 @@ mod draw;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+pub use embed::{Host, Message, Runner};
 
 use crate::diagnostic::{Code, Problem, Result};
 use crate::interp::Outcome;
@@ -57,12 +62,14 @@ impl Command {
     }
 }
 
-/// The exit status. The greater of two is the worse.
+/// How a run ended, and the exit status of `life`. The greater of two is the worse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
+pub enum Status {
+    /// All went well, though there may have been warnings.
     Success = 0,
     /// An expectation, a golden file, `diff` or `fmt --check` disagreed.
     Disagreed = 1,
+    /// There was an error.
     Error = 2,
 }
 

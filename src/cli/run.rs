@@ -1,20 +1,86 @@
 //! `life run`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::Status;
+use super::console::{Console, Reader};
+use super::disk::Disk;
 use super::flags::RunFlags;
+use super::{Status, files, interrupt};
 use crate::diagnostic::Result;
+use crate::interp::{Event, Fill, Host, Save, Saved, Script, Session};
+use crate::limits;
 
 /// Run a script
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The script, or `-` for standard input
+    #[arg(required_unless_present = "eval")]
     file: Option<PathBuf>,
+    /// Run this text; given again, it adds a line
+    #[arg(short, long, value_name = "TEXT", conflicts_with = "file", allow_hyphen_values = true)]
+    eval: Vec<String>,
     #[command(flatten)]
     flags: RunFlags,
 }
 
-pub fn run(_: Args) -> Result<Status> {
-    Ok(Status::Error)
+const EXAMPLES: &str = "\
+Examples:
+  life run glider.life
+  life run search.life --quiet --set soups=1000 --timeout 60
+  life run -q -e 'board g add pattern glider after 4' -e 'board g'";
+
+pub fn run(Args { file, eval, flags }: Args) -> Result<Status> {
+    let (typed, folder) = (eval.join("\n"), Path::new(""));
+    let piped;
+    let (script, path) = match file.as_deref() {
+        None => (Script::Text { name: "-e", folder, bytes: typed.as_bytes() }, None),
+        Some(path) if path == "-" => {
+            piped = files::read_stdin(limits::SCRIPT_BYTES)?;
+            (Script::Text { name: "stdin", folder, bytes: &piped }, None)
+        }
+        // The script itself may be a pipe, as in `life <(generate)`.
+        Some(path) if path.exists() && !path.is_file() => {
+            piped = files::read(path, limits::SCRIPT_BYTES)?;
+            (Script::Text { name: &path.to_string_lossy(), folder, bytes: &piped }, None)
+        }
+        Some(path) => (Script::File(path), Some(path)),
+    };
+
+    let mut budget = flags.budget();
+    interrupt::on_ctrl_c(&budget.cancel);
+    let console = Console::start(&mut budget, flags.timeout);
+    let mut host = RealHost { disk: Disk::new(path, &flags.allow_write), console };
+    let mut session = Session::new(flags.options());
+    let mut outcome = session.run(script, &mut host, &budget);
+    // The process is about to end, which frees the boards faster than dropping them would.
+    std::mem::forget(session);
+    if host.console.finish(&outcome)? == Reader::Gone && outcome.stopped {
+        outcome.errors = 0;
+    }
+    Ok(Status::from(&outcome))
+}
+
+/// The file system and the standard streams.
+pub struct RealHost {
+    pub disk: Disk,
+    pub console: Console,
+}
+
+impl Host for RealHost {
+    fn read(&mut self, path: &Path, most: usize) -> Result<Vec<u8>> {
+        self.disk.read(path, most)
+    }
+
+    fn write(&mut self, save: &Save, fill: Fill) -> Result<Saved> {
+        self.disk.write(save.path, fill).map(|()| Saved::Done)
+    }
+
+    fn emit(&mut self, event: Event) -> Result<()> {
+        self.console.emit(event)
+    }
+
+    fn identity(&mut self, path: &Path) -> PathBuf {
+        self.disk.identity(path)
+    }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
-use crate::diagnostic::{Code, Problem, Result};
+use crate::diagnostic::{Code, Diagnostic, Problem, Result};
 use crate::pattern::{Cells, Rect};
 
 /// The world of a run. Every file passes through here, so a host knows just what a run touched.
@@ -51,7 +51,7 @@ pub enum Event<'a> {
     /// A printed Life board: its lines, and the cells and the rectangle that they show.
     Board { text: &'a str, cells: &'a Cells, frame: &'a Rect },
     /// An error, a warning or a failed expectation.
-    Diagnostic(&'a Problem),
+    Diagnostic(&'a Diagnostic),
     /// The source text of a statement that is starting and may take long. It labels the progress
     /// that the [`Budget`](crate::budget::Budget) reports next.
     Working(&'a str),

@@ -1,4 +1,5 @@
 //! Suites that need the reference data, bgolly or Chromium: `cargo test --test external`.
 
+mod conformance;
 #[path = "../support/mod.rs"]
 mod support;

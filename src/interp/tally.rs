@@ -1,0 +1,79 @@
+//! Named counts of texts.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::{Machine, Result};
+use crate::diagnostic::{Code, Problem};
+use crate::pattern::Int;
+use crate::syntax::{Expr, Name, Symbol};
+
+#[derive(Default)]
+pub struct Tallies {
+    tallies: FxHashMap<Symbol, FxHashMap<Box<str>, Row>>,
+    bytes: usize,
+}
+
+struct Row {
+    count: Int,
+    /// The common name of an object that a census found.
+    title: Option<&'static str>,
+}
+
+/// What a row costs beyond its text, in a table that has just doubled.
+const ROW_BYTES: usize = 3 * size_of::<(Box<str>, Row)>();
+
+impl Tallies {
+    pub fn names(&self) -> impl Iterator<Item = &Symbol> {
+        self.tallies.keys()
+    }
+}
+
+impl Machine<'_> {
+    pub fn tally(&mut self, tally: &Name, text: &Expr) -> Result<()> {
+        let text = self.eval(text)?.to_string();
+        self.add_to_tally(tally, &text, Int::ONE, None)
+    }
+
+    pub fn add_to_tally(
+        &mut self,
+        tally: &Name,
+        text: &str,
+        count: Int,
+        title: Option<&'static str>,
+    ) -> Result<()> {
+        let Tallies { tallies, bytes } = &mut self.session.tallies;
+        let rows = tallies.entry(tally.symbol.clone()).or_default();
+        if let Some(row) = rows.get_mut(text) {
+            row.count += count;
+            row.title = row.title.or(title);
+            return Ok(());
+        }
+        if *bytes + text.len() > self.budget.max_memory / 2 {
+            return Err(Problem::new(Code::Memory, "the tallies do not fit in memory")
+                .hint("allow more with `--max-memory`, or `print` each text in place of `tally`")
+                .into());
+        }
+        *bytes += text.len() + ROW_BYTES;
+        rows.insert(text.into(), Row { count, title });
+        Ok(())
+    }
+
+    /// Prints `COUNT TEXT [name]` for each row, commonest first and then by text.
+    pub fn print_tally(&mut self, tally: &Name) -> Result<()> {
+        let mut rows: Vec<_> =
+            self.session.tallies.tallies.get(&tally.symbol).into_iter().flatten().collect();
+        rows.sort_unstable_by(|(a, first), (b, second)| {
+            second.count.cmp(&first.count).then(a.cmp(b))
+        });
+        let mut lines = String::new();
+        for (text, Row { count, title }) in rows {
+            let _ = match title {
+                Some(title) => writeln!(lines, "{count} {text} {title}"),
+                None => writeln!(lines, "{count} {text}"),
+            };
+        }
+        self.print_lines(&lines)
+    }
+}

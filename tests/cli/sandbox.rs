@@ -1,0 +1,72 @@
+//! Where a script may write.
+
+use crate::support::{Folder, Outcome};
+
+/// Runs `project/a.life`, which saves to `target`, with `work` as the working directory.
+fn save(folder: &Folder, target: &str, flags: &[&str]) -> Outcome {
+    folder.write("project/a.life", format!("board a add pattern block\nboard a save \"{target}\""));
+    folder.write("work/.keep", "");
+    let mut command = folder.command(["../project/a.life", "--quiet"].iter().chain(flags));
+    Outcome::of(command.current_dir(folder.path("work")))
+}
+
+#[test]
+fn a_script_writes_beneath_its_folder_and_the_working_directory() {
+    let folder = Folder::new();
+    for (target, path) in [
+        ("b.rle", "project/b.rle"),
+        ("new/deep/b.rle", "project/new/deep/b.rle"),
+        ("../work/b.rle", "work/b.rle"),
+    ] {
+        save(&folder, target, &[]).is(0, "", "");
+        assert!(folder.read(path).ends_with("2o$2o!\n"));
+    }
+}
+
+#[test]
+fn anywhere_else_needs_a_flag() {
+    let folder = Folder::new();
+    let absolute = folder.path("other/b.rle").display().to_string();
+    for target in ["../other/b.rle", "../project2/b.rle", "none/../../other/b.rle", &absolute] {
+        save(&folder, target, &[]).exits(2);
+        assert!(!folder.has("other") && !folder.has("project2") && !folder.has("project/none"));
+    }
+    save(&folder, "../other/b.rle", &[]).stderr_has("--allow-write");
+    save(&folder, "../other/b.rle", &["--allow-write", "../other"]).is(0, "", "");
+    assert!(folder.has("other/b.rle"));
+}
+
+#[test]
+fn only_patterns_pictures_and_records_are_written() {
+    let folder = Folder::new();
+    for target in ["b.life", "b.out", "b.sh", "Makefile", "b.rle.bak", "b.gz"] {
+        save(&folder, target, &[]).exits(2);
+        assert!(!folder.has(&format!("project/{target}")));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_symlink_counts_as_what_it_leads_to() {
+    let folder = Folder::new().with("other/old.rle", "old").with("project/notes.txt", "old");
+    for (link, target) in [
+        ("door", "../other"),
+        ("out.rle", "../other/old.rle"),
+        ("dangling.rle", "../other/new.rle"),
+        ("notes.rle", "notes.txt"),
+        ("loop.rle", "loop.rle"),
+        ("inside.rle", "real.rle"),
+    ] {
+        std::os::unix::fs::symlink(target, folder.path("project").join(link)).unwrap();
+    }
+    for target in
+        ["door/new.rle", "door/../new.rle", "out.rle", "dangling.rle", "notes.rle", "loop.rle"]
+    {
+        save(&folder, target, &[]).exits(2);
+    }
+    assert!(!folder.has("other/new.rle") && !folder.has("new.rle"));
+    assert_eq!([folder.read("other/old.rle"), folder.read("project/notes.txt")], ["old"; 2]);
+
+    save(&folder, "inside.rle", &[]).is(0, "", "");
+    assert!(folder.path("project/inside.rle").is_symlink() && folder.has("project/real.rle"));
+}
