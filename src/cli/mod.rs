@@ -3,21 +3,25 @@
 mod console;
 mod disk;
 mod embed;
+mod check;
+mod disk;
+mod draw;
 mod files;
 mod flags;
+mod fmt;
 mod interrupt;
+mod lsp;
 mod machine;
 mod paint;
 mod pattern_files;
 mod progress;
 mod run;
+mod scripts;
 mod watcher;
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
-mod draw;
-
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -46,6 +50,9 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Check(check::Args),
+    Fmt(fmt::Args),
+    Lsp(lsp::Args),
     Convert(pattern_files::convert::Args),
     Info(pattern_files::info::Args),
     Diff(pattern_files::diff::Args),
@@ -55,6 +62,9 @@ impl Command {
     fn run(self) -> Result<Status> {
         match self {
             Self::Run(args) => run::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Fmt(args) => fmt::run(args),
+            Self::Lsp(args) => lsp::run(args),
             Self::Convert(args) => pattern_files::convert::run(args),
             Self::Info(args) => pattern_files::info::run(args),
             Self::Diff(args) => pattern_files::diff::run(args),

@@ -29,7 +29,7 @@ fn is_standard_stream(path: &Path) -> bool {
 }
 
 /// Writes to stdout. A reader that has left, as `head` does, is no error.
-fn print(bytes: &[u8]) -> Result<()> {
+pub(super) fn print(bytes: &[u8]) -> Result<()> {
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

@@ -1,0 +1,109 @@
+//! `life fmt`
+
+use std::fmt::Write as _;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anstyle::AnsiColor;
+
+use super::scripts::{self, Saved};
+use super::{Status, draw, files};
+use crate::diagnostic::{Code, Diagnostic, Problem, Result, SourceFile, printable};
+use crate::syntax;
+
+/// Rewrite scripts in the one style
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Scripts, folders to search for them, or `-` (the default) for standard input to stdout
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Change nothing: show what would change, and exit with 1 if anything would
+    #[arg(long)]
+    check: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  life fmt glider.life
+  life fmt --check .
+
+The transcript echoes the source, so formatting can change a golden file.";
+
+pub fn run(mut args: Args) -> Result<Status> {
+    if args.paths.is_empty() {
+        if io::stdin().is_terminal() {
+            return Err(Problem::new(Code::File, "there is nothing to format")
+                .hint("name a script, or write `life fmt .` for all beneath this folder"));
+        }
+        args.paths.push("-".into());
+    }
+    let statuses = scripts::read_all(&args.paths).map(|saved| {
+        saved.map_err(alone).and_then(|saved| format(&saved, args.check)).unwrap_or_else(|errors| {
+            draw::report(&errors);
+            Status::Error
+        })
+    });
+    Ok(statuses.max().unwrap_or(Status::Success))
+}
+
+fn format(saved: &Saved, only_check: bool) -> Result<Status, Vec<Diagnostic>> {
+    let file = saved.decode().map_err(alone)?;
+    let formatted = syntax::format(&file)?;
+    let bytes = with_line_ends_of(&saved.bytes, &formatted).into_bytes();
+    let changed = bytes != saved.bytes;
+    match &saved.path {
+        _ if only_check && changed => {
+            std::io::Write::write_all(
+                &mut anstream::stdout(),
+                changes(&file, &formatted).as_bytes(),
+            )
+            .ok();
+            return Ok(Status::Disagreed);
+        }
+        _ if only_check => Ok(()),
+        None => super::pattern_files::print(&bytes),
+        Some(path) if changed => files::write_atomically(path, |out| {
+            out.write_all(&bytes).map_err(|error| files::failure("write", path, &error))
+        }),
+        Some(_) => Ok(()),
+    }
+    .map_err(alone)?;
+    Ok(Status::Success)
+}
+
+/// A checkout on Windows has CRLF throughout, and that is not the formatter's business.
+pub fn with_line_ends_of(original: &[u8], text: &str) -> String {
+    let first_line = &original[..memchr::memchr(b'\n', original).unwrap_or(0)];
+    let is_crlf = first_line.ends_with(b"\r") || first_line.ends_with(b"\r\0");
+    if is_crlf { text.replace('\n', "\r\n") } else { text.to_owned() }
+}
+
+/// The formatter only rewrites lines and drops blank ones, so no search is needed to pair them.
+fn changes(file: &SourceFile, formatted: &str) -> String {
+    let [note, removed, added] =
+        [AnsiColor::Cyan, AnsiColor::Red, AnsiColor::Green].map(AnsiColor::on_default);
+    let name = printable(file.name());
+    let mut diff = String::new();
+    let mut new_lines = formatted.lines().peekable();
+    let mut last_changed = None;
+    for (number, old) in (1..).zip(file.text().lines()) {
+        let new = new_lines.next_if(|new| new.trim().is_empty() == old.trim().is_empty());
+        if new == Some(old) {
+            continue;
+        }
+        if last_changed.replace(number) != Some(number - 1) {
+            writeln!(diff, "{note}@@ {name}:{number}{note:#}").ok();
+        }
+        writeln!(diff, "{removed}-{}{removed:#}", printable(old)).ok();
+        new.map(|new| writeln!(diff, "{added}+{}{added:#}", printable(new)));
+    }
+    if diff.is_empty() {
+        writeln!(diff, "{note}@@ {name}{note:#}: only its encoding or line ends would change").ok();
+    }
+    diff
+}
+
+fn alone(error: impl Into<Diagnostic>) -> Vec<Diagnostic> {
+    vec![error.into()]
+}

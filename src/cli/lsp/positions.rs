@@ -1,0 +1,52 @@
+//! Between our places and the protocol's: lines from 0, columns in UTF-16 units, files as URIs.
+
+use std::path::{self, Path, PathBuf};
+
+use gen_lsp_types::{Position, Range, Uri};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use crate::diagnostic::{SourceFile, Span};
+
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+/// A position past the end of its line, or of the file, is at that end.
+pub fn offset(file: &SourceFile, position: Position) -> u32 {
+    let Some(start) = file.line_start(position.line as usize + 1) else {
+        return file.text().len() as u32;
+    };
+    let mut units = 0;
+    let before = file.slice(file.line_span(start)).chars().take_while(|c| {
+        units += c.len_utf16();
+        units <= position.character as usize
+    });
+    start + before.map(|c| c.len_utf8() as u32).sum::<u32>()
+}
+
+pub fn range(file: &SourceFile, span: Span) -> Range {
+    let position = |offset| {
+        let end = file.text().floor_char_boundary(offset as usize) as u32;
+        let before = file.slice(Span { start: file.line_span(end).start, end });
+        Position { line: file.line(end) as u32 - 1, character: units(before) }
+    };
+    Range { start: position(span.start), end: position(span.end) }
+}
+
+pub fn units(text: &str) -> u32 {
+    (if text.is_ascii() { text.len() } else { text.encode_utf16().count() }) as u32
+}
+
+/// `None` for a buffer that has never been saved.
+pub fn path(uri: &Uri) -> Option<PathBuf> {
+    let rest = uri.as_ref().strip_prefix("file:")?;
+    let rest = rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).unwrap_or(rest);
+    let path = percent_decode_str(rest).decode_utf8().ok()?;
+    let has_drive = cfg!(windows) && path.get(2..3) == Some(":");
+    Some(path[usize::from(has_drive)..].into())
+}
+
+pub fn uri(path: &Path) -> Uri {
+    let path = crate::interp::normalize(&path::absolute(path).unwrap_or_else(|_| path.into()));
+    let text = path.to_string_lossy().replace(path::MAIN_SEPARATOR, "/");
+    format!("file:///{}", utf8_percent_encode(text.trim_start_matches('/'), ESCAPED)).into()
+}
