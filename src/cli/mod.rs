@@ -1,11 +1,10 @@
 //! The command line: one file per command, and the only code that touches the operating system.
 
+mod check;
 mod console;
 mod disk;
-mod embed;
-mod check;
-mod disk;
 mod draw;
+mod embed;
 mod files;
 mod flags;
 mod fmt;

@@ -75,7 +75,7 @@ impl Builder<'_> {
             transforms.reserve_exact(transforms.len().max(1));
             transforms.push(transform);
         }
-        let last = all.take(all.count() - parts.count()).last().unwrap_or(first);
+        let last = all.take(all.count() - { *parts }.count()).last().unwrap_or(first);
         Ok(Source { span: first.span.to(last.span), origin, transforms: transforms.into() })
     }
 
