@@ -58,6 +58,8 @@ pub const FILE_NUMBER_DIGITS: usize = 100_000;
 pub const DEFAULT_PERIOD_SEARCH: u64 = 10_000;
 /// Generations that `until stable` runs when the script gives no `limit`.
 pub const DEFAULT_LIFESPAN_SEARCH: u64 = 100_000;
+/// The greatest `limit` of `until stable`.
+pub const LIFESPAN_SEARCH: u64 = 1 << 48;
 /// The longest period of an object that `until stable` and `census` recognise.
 pub const OBJECT_PERIOD: u64 = 1000;
 /// Occupied 64×64 squares in a pattern that is split into objects.

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::LazyLock;
 
+use crate::budget::Budget;
+use crate::formats;
 use crate::pattern::Cells;
 
 /// A classic pattern of Conway's Life.
@@ -45,6 +47,21 @@ pub fn names() -> impl Iterator<Item = &'static str> + Clone {
     all().iter().map(|entry| entry.name)
 }
 
+/// What people call the object with this apgcode.
+pub fn common_name(apgcode: &str) -> Option<&'static str> {
+    all().iter().find(|entry| entry.apgcode == Some(apgcode)).map(|entry| entry.title)
+}
+
+/// Text that reads as itself, followed by its common name if it is an apgcode that has one.
+pub struct Labelled<'a>(pub &'a str);
+
+impl fmt::Display for Labelled<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0)?;
+        common_name(self.0).iter().try_for_each(|name| write!(f, " {name}"))
+    }
+}
+
 impl Entry {
     fn parse(line: &'static str) -> Option<Self> {
         let fields: Vec<_> = line.split('\t').collect();
@@ -66,16 +83,8 @@ impl Entry {
 
     /// The cells, with their bounding box at (0,0).
     pub fn cells(&self) -> Cells {
-        let (mut x, mut y, mut points) = (0, 0, Vec::new());
-        for run in self.rle.split_inclusive(['b', 'o', '$']) {
-            let (count, symbol) = run.split_at(run.len() - 1);
-            let count = count.parse().unwrap_or(1);
-            if symbol == "o" {
-                points.extend((x..x + count).map(|x| (x, y)));
-            }
-            (x, y) = if symbol == "$" { (0, y + count) } else { (x + count, y) };
-        }
-        Cells::from_points(points)
+        let read = formats::read_rle(self.rle, 2, &Budget::default());
+        read.expect("the tests read every entry").0.cells
     }
 }
 

@@ -1,16 +1,42 @@
 //! What a pattern is and what becomes of it.
+//!
+//! [`period`], [`apgcode`] and [`identify`] look at a pattern as a whole. [`until_stable`] and
+//! [`census`] first take it apart into objects, which `survey` explains.
 
+mod apgcode;
+mod census;
+mod chart;
 mod contains;
+mod identify;
 pub mod library;
+mod object;
 mod period;
+mod pulse;
 mod relation;
+mod sets;
+mod settle;
 mod sheet;
+mod split;
+mod survey;
+mod tangle;
+#[cfg(test)]
+mod tests;
+mod timeline;
 mod torus;
+mod traffic;
 
+pub use apgcode::{apgcode, respelled};
+pub use census::{Census, census};
 pub use contains::contains;
+pub use identify::identify;
 pub use period::{Period, period, rewound};
 pub use relation::{Relation, relation};
+pub use settle::{Ending, until_stable};
+pub use survey::Bestiary;
 
+use dashu_int::ops::BitTest;
+
+use crate::board::Board;
 use crate::budget::Budget;
 use crate::engine::Run;
 use crate::pattern::{Cells, Int};
@@ -39,5 +65,22 @@ impl<'a> Subject<'a> {
     /// What every period is a multiple of: a flashing background has to come back too.
     fn beat(&self) -> u64 {
         if self.rule.strobes() { 2 } else { 1 }
+    }
+
+    /// Whether, so many generations on, the stored cells are not the negative of a flashing rule's.
+    fn shows_true_colours(&self, time: u64) -> bool {
+        !self.rule.strobes() || self.generation.bit(0) == (time % 2 == 1)
+    }
+
+    /// The rules that lead on from an even and from an odd number of generations after this one.
+    fn rules(&self) -> [Rule; 2] {
+        let [even, odd] = self.rule.phases();
+        if self.generation.bit(0) { [odd, even] } else { [even, odd] }
+    }
+}
+
+impl<'a> From<&'a Board> for Subject<'a> {
+    fn from(Board { cells, rule, grid, generation }: &'a Board) -> Self {
+        Self { cells, rule, grid, generation }
     }
 }

@@ -5,6 +5,7 @@ use crate::budget::Budget;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::limits;
 use crate::pattern::{Cells, Int, Point};
+use crate::rule::Grid;
 
 /// After `generations` the pattern is as it was, `dx` cells to the right and `dy` down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +18,22 @@ pub struct Period {
 impl Period {
     pub fn moves(&self) -> bool {
         self.dx != 0 || self.dy != 0
+    }
+
+    /// The period, if `after` is `before` come back so many generations later.
+    pub(super) fn between(
+        before: &Cells,
+        after: &Cells,
+        generations: u64,
+        grid: &Grid,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let Point { x, y } = &after.bounds().corner() - &before.bounds().corner();
+        let (Ok(x), Ok(y)) = (x.try_into(), y.try_into()) else { return Ok(None) };
+        let (dx, dy) = torus::shortest((x, y), grid);
+        // On a torus, like parts can trade places and so seem to outrun light.
+        let is_possible = dx.unsigned_abs().max(dy.unsigned_abs()) <= generations;
+        Ok((is_possible && before.matches(after, budget)?).then_some(Self { generations, dx, dy }))
     }
 }
 
@@ -40,25 +57,19 @@ pub fn period(subject: Subject, limit: u64, budget: &Budget) -> Result<Option<Pe
             continue;
         }
         let cells = run.cells()?;
-        let mut shift = shift_between(subject.cells, &cells, budget)?;
-        if shift.is_none() && torus::is_plain(subject.grid) {
-            let cells = torus::unwrapped(&cells, subject.grid, budget)?;
-            shift = shift_between(&unwrapped, &cells, budget)?;
+        let between =
+            |before, after| Period::between(before, after, generations, subject.grid, budget);
+        if let Some(period) = between(subject.cells, &cells)? {
+            return Ok(Some(period));
         }
-        // On a torus, like parts can trade places and so seem to outrun light.
-        let possible = |&(dx, dy): &(i64, i64)| dx.abs().max(dy.abs()) as u64 <= generations;
-        let shift = shift.map(|shift| torus::shortest(shift, subject.grid));
-        if let Some((dx, dy)) = shift.filter(possible) {
-            return Ok(Some(Period { generations, dx, dy }));
+        if torus::is_plain(subject.grid)
+            && let Some(period) =
+                between(&unwrapped, &torus::unwrapped(&cells, subject.grid, budget)?)?
+        {
+            return Ok(Some(period));
         }
     }
     Ok(None)
-}
-
-fn shift_between(before: &Cells, after: &Cells, budget: &Budget) -> Result<Option<(i64, i64)>> {
-    let Point { x, y } = &after.bounds().corner() - &before.bounds().corner();
-    let shift = i64::try_from(x).ok().zip(i64::try_from(y).ok());
-    Ok(if before.matches(after, budget)? { shift } else { None })
 }
 
 /// A periodic pattern as it was `generations` ago, which must not be negative.

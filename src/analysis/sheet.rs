@@ -95,6 +95,55 @@ impl Sheet {
         self.index.get(&at.tile()).map_or(0, |&tile| self.tiles[tile].1[(at.y & LAST) as usize])
     }
 
+    #[inline]
+    pub fn has(&self, at: Spot) -> bool {
+        self.word(at) >> (at.x & LAST) & 1 == 1
+    }
+
+    pub fn population(&self) -> usize {
+        self.tiles.iter().flat_map(|(_, rows)| rows).map(|row| row.count_ones() as usize).sum()
+    }
+
+    /// Clears a cell, and says whether it was alive.
+    #[inline]
+    pub fn take(&mut self, at: Spot) -> bool {
+        self.take_square::<1>(at) == 1
+    }
+
+    /// Clears a square of up to 8×8 cells, and returns them in reading order from bit 0.
+    #[inline]
+    pub fn take_square<const SIDE: usize>(&mut self, corner: Spot) -> u64 {
+        let (x, y) = ((corner.x & LAST) as usize, (corner.y & LAST) as usize);
+        if x.max(y) + SIDE > TILE {
+            let cell =
+                |bit: usize| corner + Spot { x: (bit % SIDE) as i64, y: (bit / SIDE) as i64 };
+            return (0..SIDE * SIDE).map(|bit| u64::from(self.take(cell(bit))) << bit).sum();
+        }
+        let Some(&tile) = self.index.get(&corner.tile()) else { return 0 };
+        let (mask, mut taken) = (((1 << SIDE) - 1) << x, 0);
+        for (line, row) in self.tiles[tile].1[y..y + SIDE].iter_mut().enumerate() {
+            taken |= (*row & mask) >> x << (line * SIDE);
+            *row &= !mask;
+        }
+        taken
+    }
+
+    /// Clears and returns some live cell. `cursor` starts at 0 and skips the rows found empty.
+    pub fn take_next(&mut self, cursor: &mut usize) -> Option<Spot> {
+        loop {
+            let (corner, rows) = self.tiles.get_mut(*cursor / TILE)?;
+            let start = *cursor - *cursor % TILE;
+            let Some(y) = (*cursor % TILE..TILE).find(|&y| rows[y] != 0) else {
+                *cursor = start + TILE;
+                continue;
+            };
+            let x = rows[y].trailing_zeros();
+            rows[y] &= rows[y] - 1;
+            *cursor = start + y;
+            return Some(*corner + Spot { x: x.into(), y: y as i64 });
+        }
+    }
+
     /// The 64 cells from `at` rightwards.
     pub fn bits(&self, at: Spot) -> u64 {
         let next = self.word(Spot { x: at.x + TILE as i64, ..at });
@@ -135,12 +184,23 @@ fn too_wide() -> Problem {
     limits::exceeded("analysis span", limit).hint(SMALLER)
 }
 
-pub fn too_many_tiles() -> Problem {
+fn too_many_tiles() -> Problem {
     let limit = format_args!("{} occupied 64×64 squares", limits::ANALYSIS_TILES);
     limits::exceeded("analysis area", limit).hint(SMALLER)
 }
 
 impl Spot {
+    /// The top-left and bottom-right corners of the box round some cells.
+    pub fn bounds(spots: impl IntoIterator<Item = Self>) -> [Self; 2] {
+        let grow = |[least, most]: [Self; 2], [spot, _]: [Self; 2]| {
+            [
+                Self { x: least.x.min(spot.x), y: least.y.min(spot.y) },
+                Self { x: most.x.max(spot.x), y: most.y.max(spot.y) },
+            ]
+        };
+        spots.into_iter().map(|spot| [spot; 2]).reduce(grow).unwrap_or_default()
+    }
+
     /// The top-left cell of its tile.
     fn tile(self) -> Self {
         Self { x: self.x & !LAST, y: self.y & !LAST }

@@ -1,0 +1,128 @@
+//! Catagolue's canonical name for a periodic pattern: the shortest spelling of any phase in any
+//! orientation, and of those the first in ASCII order.
+
+use super::sheet::Spot;
+use super::survey::require_two_states;
+use super::{Period, Subject, library, period, torus};
+use crate::budget::Budget;
+use crate::diagnostic::{Problem, Result};
+use crate::pattern::{Cells, Int, Orientation};
+use crate::rule::{Neighbours, Rule};
+use crate::{formats, limits};
+
+/// Catagolue spells out no phase whose box, with a border, has more cells than this.
+const LARGEST_AREA: u64 = 40_000;
+/// Nor one that takes more characters than this. Such an object is `ov_`, for oversized.
+const LONGEST_SPELLING: usize = 1280;
+
+/// The code of the whole pattern, if it comes back within `limit` generations.
+pub fn apgcode(subject: Subject, limit: u64, budget: &Budget) -> Result<Option<String>> {
+    require_two_states(subject.rule)?;
+    period(subject, limit, budget)?.map(|period| of_periodic(subject, period, budget)).transpose()
+}
+
+/// The code under which a census lists the object that `text` spells in any phase or orientation.
+pub fn respelled(text: &str, rule: &Rule, budget: &Budget) -> Result<String> {
+    if text.starts_with("ov_") || (*rule == Rule::LIFE && library::common_name(text).is_some()) {
+        return Ok(text.to_owned());
+    }
+    let cells = formats::apgcode::decode(text, budget).map_err(|problem| {
+        let problem = Problem { range: None, ..problem };
+        match library::find(text).and_then(|entry| entry.apgcode) {
+            Some(code) => problem.hint(format!("write `\"{code}\"`")),
+            None => problem,
+        }
+    })?;
+    let claimed = text.trim()[2..].split('_').next().and_then(|digits| digits.parse().ok());
+    let limit = claimed.unwrap_or(0).clamp(2, limits::OBJECT_PERIOD);
+    Ok(apgcode(Subject::on_plane(&cells, rule), limit, budget)?.unwrap_or_else(|| text.to_owned()))
+}
+
+pub fn of_periodic(subject: Subject, period: Period, budget: &Budget) -> Result<String> {
+    if subject.cells.is_empty() {
+        return Ok("xs0_0".to_owned());
+    }
+    let mut speller = Speller::new(subject.rule);
+    let mut run = subject.run(budget);
+    for time in 0..period.generations {
+        if subject.shows_true_colours(time) {
+            speller.consider(&torus::unwrapped(&run.cells()?, subject.grid, budget)?);
+        }
+        run.advance(&Int::ONE)?;
+    }
+    Ok(speller.finish(period, subject.cells.population()))
+}
+
+/// Keeps the best spelling of the phases that it is shown.
+pub struct Speller {
+    symmetries: Vec<Symmetry>,
+    best: Option<String>,
+}
+
+/// Where the cells at (1,0) and (0,1) go.
+#[derive(Clone, Copy)]
+struct Symmetry([(i64, i64); 2]);
+
+impl Speller {
+    pub fn new(rule: &Rule) -> Self {
+        Self { symmetries: symmetries(rule), best: None }
+    }
+
+    pub fn consider(&mut self, phase: &Cells) {
+        let fits = phase.bounds().grown(1).size_within(LARGEST_AREA).is_some();
+        let Some(cells) = fits.then(|| phase.list(usize::MAX)).flatten() else { return };
+        for symmetry in &self.symmetries {
+            let turned = cells.iter().map(|cell| symmetry.apply(cell.x, cell.y));
+            let spelling = formats::apgcode::encode(turned);
+            let rank = (spelling.len(), &spelling);
+            if rank.0 <= LONGEST_SPELLING
+                && self.best.as_ref().is_none_or(|best| rank < (best.len(), best))
+            {
+                self.best = Some(spelling);
+            }
+        }
+    }
+
+    pub fn finish(self, period: Period, population: Int) -> String {
+        let kind = match period.generations {
+            generations if period.moves() => format!("q{generations}"),
+            1 => format!("s{population}"),
+            generations => format!("p{generations}"),
+        };
+        self.best.map_or_else(|| format!("ov_{kind}"), |best| format!("x{kind}_{best}"))
+    }
+}
+
+/// The turns and mirrors of the rule's lattice, if it looks the same under all of them.
+fn symmetries(rule: &Rule) -> Vec<Symmetry> {
+    const IDENTITY: [(i64, i64); 2] = [(1, 0), (0, 1)];
+    let all: Vec<_> = if rule.neighbours() == Neighbours::Hexagonal {
+        let sixth = |axes: &[(i64, i64); 2]| Some(axes.map(|(x, y)| (x - y, x)));
+        let turns = std::iter::successors(Some(IDENTITY), sixth).take(6);
+        turns.flat_map(|[across, down]| [[across, down], [down, across]]).map(Symmetry).collect()
+    } else {
+        Orientation::ALL.map(|turn| Symmetry(IDENTITY.map(|(x, y)| turn.apply(x, y)))).into()
+    };
+    let is_isotropic = *rule == Rule::LIFE || all.iter().all(|symmetry| symmetry.preserves(rule));
+    if is_isotropic { all } else { vec![Symmetry(IDENTITY)] }
+}
+
+impl Symmetry {
+    fn apply(self, x: i64, y: i64) -> (i64, i64) {
+        let [across, down] = self.0;
+        (x * across.0 + y * down.0, x * across.1 + y * down.1)
+    }
+
+    fn preserves(self, rule: &Rule) -> bool {
+        let bit = |(x, y): (i64, i64)| 1u16 << (4 - 3 * y - x);
+        let counted = rule.neighbours().mask() | bit((0, 0));
+        let moves: Vec<_> = (Spot::default().around())
+            .filter(|spot| counted & bit((spot.x, spot.y)) != 0)
+            .map(|spot| (bit((spot.x, spot.y)), bit(self.apply(spot.x, spot.y))))
+            .collect();
+        (0..512).all(|cells| {
+            let turned = moves.iter().filter(|(from, _)| cells & from != 0).map(|(_, to)| to).sum();
+            rule.lives(cells) == rule.lives(turned)
+        })
+    }
+}

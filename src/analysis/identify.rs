@@ -1,0 +1,175 @@
+//! Saying what kind of thing a pattern is.
+
+use std::fmt;
+
+use super::library::{self, Behaviour, Labelled};
+use super::object::gcd;
+use super::timeline::Moment;
+use super::{Bestiary, Census, Period, Subject, apgcode, census, period, relation};
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Result};
+use crate::pattern::{Cells, Mode};
+use crate::rule::Rule;
+
+/// A gun may be drawn without its sparks, so it is also tried after this many generations.
+const WARM_UP: u64 = 1008;
+/// Generations for each cell of a gun's width and height, for its first ships to get clear.
+const CLEARANCE: u64 = 8;
+/// However large the gun, its ships get no longer than this.
+const LONGEST_CLEARANCE: u64 = 1 << 20;
+
+/// It reads as one line, such as "spaceship, period 4, c/4 diagonal, xq4_153, glider".
+#[derive(Debug)]
+pub enum Identity {
+    /// A still life, oscillator or spaceship. Only two-state rules have apgcodes.
+    Periodic {
+        period: Period,
+        apgcode: Option<String>,
+    },
+    Gun {
+        period: u64,
+        fires: Census,
+        name: Option<&'static str>,
+    },
+    Other,
+}
+
+/// Looks for a period of up to `limit` generations.
+pub fn identify(
+    subject: Subject,
+    limit: u64,
+    bestiary: &mut Bestiary,
+    budget: &Budget,
+) -> Result<Identity> {
+    // A gun never comes back, so waiting the whole limit for that would be slow.
+    for limit in [limit.min(128), limit] {
+        if let Some(period) = period(subject, limit, budget)? {
+            let code = || apgcode::of_periodic(subject, period, budget);
+            let apgcode = (subject.rule.states() == 2).then(code).transpose()?;
+            return Ok(Identity::Periodic { period, apgcode });
+        }
+        // A sized board's edges would stop the stream.
+        let freed = Subject {
+            generation: subject.generation,
+            ..Subject::on_plane(subject.cells, subject.rule)
+        };
+        for warm_up in [0, WARM_UP].into_iter().filter(|warm_up| *warm_up <= limit) {
+            if let Some((period, fires)) = gun(freed, warm_up, limit, bestiary, budget)? {
+                let name = gun_name(subject, period, budget)?;
+                return Ok(Identity::Gun { period, fires, name });
+            }
+        }
+    }
+    Ok(Identity::Other)
+}
+
+/// A gun comes back with cells to spare, and what it adds each time is spaceships.
+fn gun(
+    subject: Subject,
+    warm_up: u64,
+    limit: u64,
+    bestiary: &mut Bestiary,
+    budget: &Budget,
+) -> Result<Option<(u64, Census)>> {
+    let mut moment = Moment { time: 0, run: subject.run(budget) };
+    moment.advance(warm_up)?;
+    let (start, population) = (moment.run.cells()?, moment.population()?);
+    for period in (1..=limit / subject.beat()).map(|beats| beats * subject.beat()) {
+        moment.advance(subject.beat())?;
+        if moment.population()? > population && moment.run.cells()?.covers(&start, budget)? {
+            let fires = volley(subject, moment, period, bestiary, budget)?;
+            return Ok(fires.map(|fires| (period, fires)));
+        }
+    }
+    Ok(None)
+}
+
+/// The spaceships by which the pattern goes on growing in each period, if it does.
+fn volley(
+    subject: Subject,
+    mut moment: Moment,
+    period: u64,
+    bestiary: &mut Bestiary,
+    budget: &Budget,
+) -> Result<Option<Census>> {
+    let bounds = subject.cells.bounds();
+    let clearance = u64::try_from((bounds.width + bounds.height + 32) * CLEARANCE);
+    let clearance = clearance.unwrap_or(u64::MAX).min(LONGEST_CLEARANCE);
+    moment.advance(clearance.next_multiple_of(period))?;
+    let mut growth = || -> Result<Option<Cells>> {
+        let before = moment.run.cells()?;
+        moment.advance(period)?;
+        let after = moment.run.cells()?;
+        after
+            .covers(&before, budget)?
+            .then(|| after.combined(Mode::Erase, &before, budget))
+            .transpose()
+    };
+    let (Some(_), Some(added)) = (growth()?, growth()?) else { return Ok(None) };
+    let added = Subject { cells: &added, ..subject };
+    if subject.rule.states() > 2 {
+        let flies = super::period(added, WARM_UP, budget)?.is_some_and(|period| period.moves());
+        return Ok(flies.then(Census::new));
+    }
+    let is_ship = |code: &str| code.starts_with("xq") || code.starts_with("ov_q");
+    match census(added, bestiary, budget) {
+        Ok(ships) => {
+            Ok((!ships.is_empty() && ships.iter().all(|ship| is_ship(&ship.0))).then_some(ships))
+        }
+        Err(problem) if problem.code == Code::Unsettled => Ok(None),
+        Err(problem) => Err(problem),
+    }
+}
+
+fn gun_name(subject: Subject, period: u64, budget: &Budget) -> Result<Option<&'static str>> {
+    for entry in library::all().iter().filter(|entry| entry.behaviour == Behaviour::Gun { period })
+    {
+        if relation(&entry.cells(), subject.cells, Some(&Rule::LIFE), budget)?.is_some() {
+            return Ok(Some(entry.title));
+        }
+    }
+    Ok(None)
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = match self {
+            Self::Periodic { period, apgcode } => {
+                match period.generations {
+                    length if period.moves() => {
+                        write!(f, "spaceship, period {length}, {}", speed(period))?
+                    }
+                    1 => write!(f, "still life, period 1")?,
+                    length => write!(f, "oscillator, period {length}")?,
+                }
+                apgcode.iter().try_for_each(|code| write!(f, ", {code}"))?;
+                apgcode.as_deref().and_then(library::common_name)
+            }
+            Self::Gun { period, fires, name } => {
+                write!(f, "gun, period {period}")?;
+                for (index, (code, count)) in fires.iter().enumerate() {
+                    let lead = if index == 0 { ", fires" } else { " and" };
+                    write!(f, "{lead} {count} {}", Labelled(code))?;
+                }
+                *name
+            }
+            Self::Other => return write!(f, "other"),
+        };
+        name.iter().try_for_each(|name| write!(f, ", {name}"))
+    }
+}
+
+/// In the usual notation, where `c` is one cell a generation.
+fn speed(&Period { generations, dx, dy }: &Period) -> String {
+    let (dx, dy) = (dx.unsigned_abs(), dy.unsigned_abs());
+    let common = gcd(gcd(dx, dy), generations);
+    let (most, least, per) = (dx.max(dy) / common, dx.min(dy) / common, generations / common);
+    let unless_one =
+        |before: &str, n: u64| if n == 1 { String::new() } else { format!("{before}{n}") };
+    let (cells, per) = (unless_one("", most), unless_one("/", per));
+    match least {
+        0 => format!("{cells}c{per} orthogonal"),
+        _ if least == most => format!("{cells}c{per} diagonal"),
+        _ => format!("({most},{least})c{per} oblique"),
+    }
+}

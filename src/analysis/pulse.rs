@@ -1,0 +1,66 @@
+//! Guessing from the population alone when a board is worth a survey. A wrong guess costs only time.
+
+use std::collections::VecDeque;
+
+use super::survey::WINDOWS;
+use super::timeline::EASY_STEP;
+
+/// Soups are mostly over by then, and rarer periods are worth a longer stride.
+const YOUTH: u64 = 2048;
+/// From then on strides grow with age, and a full survey is cheap beside the work already done.
+const OLD_AGE: u64 = 1 << 17;
+/// Samples between searches for a slow rhythm, and the longest rhythm that they find.
+const RHYTHM: usize = 64;
+
+/// The population, sampled stride by stride.
+#[derive(Default)]
+pub struct Pulse {
+    samples: VecDeque<u64>,
+    count: usize,
+    /// How many samples in a row have equalled the one before.
+    steady: u64,
+    /// The times of the two samples between which the population last changed.
+    pub last_change: [u64; 2],
+    time: u64,
+}
+
+impl Pulse {
+    /// Generations until the next sample: a multiple of the commonest periods.
+    pub fn stride(time: u64) -> u64 {
+        match time {
+            ..YOUTH => 2 * EASY_STEP,
+            _ => 10 * EASY_STEP * (time / OLD_AGE + 1).next_power_of_two(),
+        }
+    }
+
+    /// Takes a sample, and returns the windows that are now worth a survey.
+    pub fn sample(&mut self, time: u64, population: u64) -> &'static [u64] {
+        if self.samples.back() == Some(&population) {
+            self.steady += 1;
+        } else {
+            (self.steady, self.last_change) = (0, [self.time, time]);
+        }
+        if self.samples.len() == 2 * RHYTHM {
+            self.samples.pop_front();
+        }
+        self.samples.push_back(population);
+        self.count += 1;
+        let has_doubled = time >= OLD_AGE && time.ilog2() > self.time.max(1).ilog2();
+        self.time = time;
+        match self.steady {
+            2 => &WINDOWS[..1],
+            4 | 8 => &WINDOWS[..2],
+            steady @ 16.. if steady.is_power_of_two() => &WINDOWS,
+            _ if has_doubled || self.has_slow_rhythm() => &WINDOWS,
+            _ => &[],
+        }
+    }
+
+    fn has_slow_rhythm(&self) -> bool {
+        let newest = || self.samples.iter().rev();
+        self.count.is_multiple_of(RHYTHM)
+            && self.samples.len() == 2 * RHYTHM
+            && self.steady < RHYTHM as u64
+            && (2..=RHYTHM).any(|lag| newest().take(RHYTHM).eq(newest().skip(lag).take(RHYTHM)))
+    }
+}

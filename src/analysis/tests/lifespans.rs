@@ -1,0 +1,194 @@
+//! `until stable`, against known figures and against its definition.
+
+use std::collections::{BTreeSet, HashMap};
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::analysis::{Bestiary, period, until_stable};
+use crate::pattern::{Int, Orientation};
+use crate::testing::{cell_map, seeded};
+
+fn lifespan(board: &Board, limit: u64) -> Option<u64> {
+    let budget = Budget::default();
+    let end = until_stable(board.into(), limit, &mut Bestiary::default(), &budget).unwrap();
+    assert!(end.is_stable || end.generations == limit);
+    assert!(end.cells.equals(&after(board, end.generations).cells, &budget).unwrap());
+    end.is_stable.then_some(end.generations)
+}
+
+fn in_life(cells: Cells) -> Option<u64> {
+    lifespan(&Board::new(cells), 100_000)
+}
+
+#[test]
+fn every_methuselah_lives_as_long_as_the_library_says() {
+    for entry in library::all() {
+        let expected = match entry.behaviour {
+            library::Behaviour::Methuselah { lifespan } => Some(lifespan),
+            library::Behaviour::Gun { .. } => None,
+            _ => Some(0),
+        };
+        let found = lifespan(&Board::new(entry.cells()), expected.unwrap_or(300));
+        assert_eq!(found, expected, "{}", entry.name);
+    }
+}
+
+#[test]
+fn the_limit_is_exact() {
+    let board = Board::new(pattern("rpentomino"));
+    assert_eq!([1102, 1103].map(|limit| lifespan(&board, limit)), [None, Some(1103)]);
+}
+
+#[test]
+fn a_steady_population_is_not_enough() {
+    assert_eq!(in_life(rle("4o!")), Some(2));
+    assert_eq!(in_life(Cells::default()), Some(0));
+}
+
+#[test]
+fn a_distant_collision_is_waited_for() {
+    let shot = |gap: i64| scene([(pattern("glider"), -gap, -gap), (pattern("eater1"), 0, 0)]);
+    let near = in_life(shot(6)).unwrap();
+    assert_eq!(in_life(shot(10_006)), Some(near + 40_000));
+    assert_eq!(in_life(shot(1 << 40)), None);
+
+    let chase = |gap| scene([(pattern("loafer"), 0, 0), (pattern("lwss"), gap, 2)]);
+    assert!(in_life(chase(3000)).unwrap() > 8000);
+    assert_eq!(in_life(chase(-3000)), Some(0));
+}
+
+#[test]
+fn periods_need_no_common_multiple() {
+    let names = ["twinbeesshuttle", "tumbler", "pentadecathlon", "galaxy", "weekender", "diehard"];
+    let cells = scene((0..).zip(names).map(|(at, name)| (pattern(name), at * 100, 0)));
+    assert_eq!(lifespan(&Board::new(cells), 1000), Some(130));
+}
+
+#[test]
+fn distance_from_the_origin_costs_nothing() {
+    let far = Point::new(Int::ONE << 100, -(Int::ONE << 90));
+    assert_eq!(in_life(pattern("herschel").shifted(&far)), Some(128));
+    assert_eq!(in_life(scene([(rle("4o!"), 0, 0), (pattern("block"), 1 << 50, 0)])), Some(2));
+}
+
+#[test]
+fn a_glider_circles_a_torus_but_not_a_box() {
+    let glider = pattern("glider");
+    assert_eq!(lifespan(&board("Life:T1000,999", glider.clone()), 10), Some(0));
+    assert_eq!(lifespan(&board("Life:T0,30", glider.clone()), 10), Some(0));
+    assert!(lifespan(&board("Life:P300,300", glider.clone()), 10_000).unwrap() > 1180);
+    let missed = scene([(glider, 0, 0), (pattern("pulsar"), 150, 0)]);
+    assert_eq!(lifespan(&board("Life:T400,400", missed), 10), Some(0));
+}
+
+type Spots = BTreeSet<(i64, i64)>;
+
+fn spots(cells: &Cells) -> Spots {
+    cell_map(cells).into_keys().collect()
+}
+
+fn history(board: &Board) -> impl Iterator<Item = Spots> {
+    let mut run = board.start(&Budget::default());
+    std::iter::repeat_with(move || {
+        let cells = spots(&run.cells().unwrap());
+        run.advance(&Int::ONE).unwrap();
+        cells
+    })
+}
+
+/// On a finite grid, objects repeat from the first state that ever comes again.
+fn first_state_to_recur(board: &Board) -> u64 {
+    let mut seen = HashMap::new();
+    let parity = |time: u64| board.rule.strobes() && time % 2 == 1;
+    (0..)
+        .zip(history(board))
+        .find_map(|(time, cells)| seen.insert((parity(time), cells), time))
+        .unwrap()
+}
+
+/// Parts the board at `horizon` along wide gaps, runs each part backwards by its own period, and
+/// finds when the board last differed from those parts. `None` if some part does not repeat.
+fn last_surprise(board: &Board, horizon: u64) -> Option<u64> {
+    let end = after(board, horizon);
+    let mut rest = spots(&end.cells);
+    let mut parts = Vec::new();
+    while let Some(seed) = rest.pop_first() {
+        let (mut part, mut visited) = (vec![seed], 0);
+        while let Some(&(x, y)) = part.get(visited) {
+            part.extend(rest.extract_if(.., |at| (at.0 - x).abs().max((at.1 - y).abs()) <= 8));
+            visited += 1;
+        }
+        let part = Board { cells: Cells::from_points(part), ..end.clone() };
+        let period = period((&part).into(), 240, &Budget::default()).unwrap()?;
+        parts.push((period, history(&part).take(period.generations as usize).collect::<Vec<_>>()));
+    }
+    let predicted = |time: i64| -> Spots {
+        let cells = parts.iter().flat_map(|(period, phases)| {
+            let length = phases.len() as i64;
+            let (cycles, phase) = (time.div_euclid(length), time.rem_euclid(length) as usize);
+            phases[phase].iter().map(move |(x, y)| (x + cycles * period.dx, y + cycles * period.dy))
+        });
+        cells.collect()
+    };
+    let times = (0..horizon).zip(history(board));
+    let surprises =
+        times.filter(|(time, cells)| *cells != predicted(*time as i64 - horizon as i64));
+    Some(surprises.last().map_or(0, |(time, _)| time + 1))
+}
+
+fn check_on_the_plane(board: &Board, limit: u64) {
+    match lifespan(board, limit) {
+        Some(found) => {
+            assert_eq!(last_surprise(board, found + 500).unwrap_or(found), found);
+        }
+        None => assert!(
+            last_surprise(board, limit + 500).is_none_or(|last| last > limit)
+                || lifespan(board, 100_000) > Some(limit + 400)
+        ),
+    }
+}
+
+fn soup(side: i64) -> impl Strategy<Value = Cells> {
+    prop::collection::vec((0..side, 0..side), 0..(side * side) as usize)
+        .prop_map(Cells::from_points)
+}
+
+/// Small objects, in any phase and orientation, close enough to meet or just miss.
+fn crossroads() -> impl Strategy<Value = Cells> {
+    let names = ["glider", "glider", "lwss", "hwss", "block", "blinker", "pentadecathlon"];
+    let part = (prop::sample::select(names.to_vec()), 0..4u64, 0..8usize, 0..30i64, 0..30i64);
+    let placed = part.prop_map(|(name, phase, turn, x, y)| {
+        (after(&Board::new(pattern(name)), phase).cells.oriented(Orientation::ALL[turn]), x, y)
+    });
+    prop::collection::vec(placed, 2..4).prop_map(scene)
+}
+
+const RULES: [&str; 7] =
+    ["Life", "B36/S23", "B3/S2-i34q", "B36/S125", "B2/S34H", "B0123478/S01234678", "B01245/S0125"];
+const GRIDS: [&str; 9] =
+    ["P9,8", "P20,20", "T8,8", "T13,9", "T24,24", "T12+3,10", "K10*,12", "C10,9", "S11"];
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn soups_settle_as_defined(cells in soup(6), rule in 0..RULES.len(), start in 0..2u8) {
+        check_on_the_plane(&Board { generation: start.into(), ..board(RULES[rule], cells) }, 300);
+    }
+
+    #[test]
+    fn near_misses_settle_as_defined(cells in crossroads()) {
+        check_on_the_plane(&Board::new(cells), 300);
+    }
+
+    #[test]
+    fn finite_grids_settle_as_defined(cells in soup(8), rule in 0..RULES.len(), grid in 0..GRIDS.len()) {
+        let board = board(&format!("{}:{}", RULES[rule], GRIDS[grid]), cells);
+        if let Some(found) = lifespan(&board, 3000) {
+            prop_assert_eq!(found, first_state_to_recur(&board));
+        } else {
+            prop_assert!(history(&board).take(1500).collect::<BTreeSet<_>>().len() > 1000);
+        }
+    }
+}

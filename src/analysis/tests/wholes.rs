@@ -1,0 +1,134 @@
+//! Questions about a pattern as a whole.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::analysis::{Bestiary, apgcode, contains, identify, period, relation, rewound};
+use crate::pattern::{Int, Orientation};
+use crate::rule::{Grid, Rule};
+use crate::testing::{cell_map, seeded};
+
+fn identity(board: &Board) -> String {
+    identify(board.into(), 2000, &mut Bestiary::default(), &Budget::default()).unwrap().to_string()
+}
+
+fn code(board: &Board) -> Option<String> {
+    apgcode(board.into(), 100, &Budget::default()).unwrap()
+}
+
+#[test]
+fn every_entry_of_the_library_is_what_it_says() {
+    assert_eq!(library::all().len(), include_str!("../library.tsv").lines().count() - 1);
+    for entry in library::all() {
+        let (board, name) = (Board::new(entry.cells()), entry.name);
+        assert_eq!(board.cells.bounds().corner(), Point::ZERO, "{name}");
+        if !matches!(entry.behaviour, library::Behaviour::Methuselah { .. }) {
+            let found = identity(&board);
+            assert!(found.starts_with(&format!("{},", entry.behaviour)), "{name}: {found}");
+            assert!(found.ends_with(entry.title), "{name}: {found}");
+        }
+        assert_eq!(code(&board).as_deref(), entry.apgcode, "{name}");
+    }
+}
+
+#[test]
+fn identities_read_as_one_line() {
+    let of = |name| identity(&Board::new(pattern(name)));
+    assert_eq!(of("block"), "still life, period 1, xs4_33, block");
+    assert_eq!(of("glider"), "spaceship, period 4, c/4 diagonal, xq4_153, glider");
+    assert_eq!(of("gospergun"), "gun, period 30, fires 1 xq4_153 glider, Gosper glider gun");
+    assert!(of("weekender").contains("2c/7 orthogonal"));
+    assert_eq!(of("rpentomino"), "other");
+    assert_eq!(identity(&board("B2/S/3", rle("2A$2B!"))), "spaceship, period 1, c orthogonal");
+}
+
+#[test]
+fn a_code_uses_only_the_symmetries_of_its_rule() {
+    let hexagonal = ["2o!", "o$o!", "o$bo!"].map(|cells| code(&board("B/S1H", rle(cells))));
+    assert_eq!(hexagonal.each_ref().map(Option::as_deref), [Some("xs2_3"); 3]);
+
+    let needs_east_or_west = Rule::new(crate::rule::Neighbours::Moore, 2, |cells| {
+        cells == 0b000_110_000 || cells == 0b000_011_000
+    });
+    let domino = Board { rule: needs_east_or_west, ..Board::new(rle("2o!")) };
+    assert_eq!(code(&domino).unwrap(), "xs2_11");
+}
+
+#[test]
+fn an_oversized_pattern_is_not_spelled_out() {
+    let blocks = scene([(pattern("block"), 0, 0), (pattern("block"), 1 << 40, 0)]);
+    assert_eq!(code(&Board::new(blocks)).unwrap(), "ov_s8");
+}
+
+#[test]
+fn a_glider_is_a_glider_anywhere_on_a_torus() {
+    let budget = Budget::default();
+    let start = board("Life:T9,8", pattern("glider"));
+    for phase in 0..40 {
+        let board = after(&start, phase);
+        let found = period((&board).into(), 10, &budget).unwrap().unwrap();
+        assert_eq!((found.generations, found.dx, found.dy), (4, 1, 1));
+        assert_eq!(code(&board).unwrap(), "xq4_153");
+        let back = rewound((&board).into(), &phase.into(), &budget).unwrap();
+        assert_eq!(cell_map(&back), cell_map(&start.cells));
+    }
+}
+
+#[test]
+fn only_what_has_a_past_can_be_rewound() {
+    let back = |board: Board| rewound((&board).into(), &Int::from(40), &Budget::default());
+    assert!(back(Board::new(pattern("diehard"))).is_err());
+    assert!(back(board("Life:P20,20", pattern("glider"))).is_err());
+    assert_eq!(
+        back(Board::new(pattern("glider"))).unwrap().bounds().corner(),
+        Point::new(-10, -10)
+    );
+}
+
+#[test]
+fn relations_read_as_phrases() {
+    let phrase = |from: &Cells, to: &Cells, rule| {
+        relation(from, to, rule, &Budget::default()).unwrap().map(|found| found.to_string())
+    };
+    let (glider, eater) = (pattern("glider"), pattern("eater1"));
+    let turned = scene([(eater.oriented(Orientation::ROTATE_90), 3, -1)]);
+    assert_eq!(phrase(&eater, &turned, None).unwrap(), "turned 90° clockwise and shifted by 3 -1");
+    let later = after(&Board::new(glider.clone()), 1).cells;
+    assert_eq!(phrase(&glider, &later, None), None);
+    let found = phrase(&glider, &later, Some(&Rule::LIFE));
+    assert_eq!(found.unwrap(), "in another phase (1 generation on)");
+}
+
+#[test]
+fn contains_searches_vast_patterns_and_round_a_torus() {
+    let has = |board: &Board, name| {
+        contains(&board.cells, &board.grid, &pattern(name), &Budget::default()).unwrap()
+    };
+    let stream = after(&Board::new(pattern("gospergun")), 30_000_000_001);
+    assert!(has(&stream, "glider") && !has(&stream, "loaf"));
+    assert!(has(&board("Life:T10,10", rle("o8bo9$o8bo!")), "block"));
+    assert!(!has(&board("Life:T10,10", rle("2o7bo$2o!")), "block"));
+}
+
+fn speckle(side: i64, most: usize) -> impl Strategy<Value = Cells> {
+    prop::collection::vec((0..side, 0..side), 1..most).prop_map(Cells::from_points)
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn contains_agrees_with_trying_every_place(
+        whole in speckle(12, 50), part in speckle(3, 4), x in 50..70i64, y in 50..70i64,
+    ) {
+        let whole = scene([(whole, x, y), (pattern("block"), 0, 0)]);
+        let (all, sought) = (cell_map(&whole), cell_map(&part));
+        let stands_at = |dx: i64, dy: i64| {
+            let near = sought.keys().flat_map(|&(x, y)| (0..9).map(move |n| (x + n % 3 - 1, y + n / 3 - 1)));
+            near.into_iter().all(|(x, y)| sought.get(&(x, y)) == all.get(&(x + dx, y + dy)))
+        };
+        let first = sought.keys().next().unwrap();
+        let expected = all.keys().any(|(x, y)| stands_at(x - first.0, y - first.1));
+        prop_assert_eq!(contains(&whole, &Grid::UNBOUNDED, &part, &Budget::default()).unwrap(), expected);
+    }
+}
