@@ -13,6 +13,7 @@ mod lsp;
 mod machine;
 mod paint;
 mod pattern_files;
+mod patterns;
 mod progress;
 mod run;
 mod scripts;
@@ -55,6 +56,7 @@ enum Command {
     Convert(pattern_files::convert::Args),
     Info(pattern_files::info::Args),
     Diff(pattern_files::diff::Args),
+    Patterns(patterns::Args),
 }
 
 impl Command {
@@ -67,6 +69,7 @@ impl Command {
             Self::Convert(args) => pattern_files::convert::run(args),
             Self::Info(args) => pattern_files::info::run(args),
             Self::Diff(args) => pattern_files::diff::run(args),
+            Self::Patterns(args) => patterns::run(args),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The statements and queries that analyse a pattern.
 
 use super::{At, Machine, Result};
-use crate::analysis::{self, Relation, Subject, library};
+use crate::analysis::library::{self, Labelled};
+use crate::analysis::{self, Bestiary, Census, Relation};
 use crate::board::{Arrival, Board};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Problem, quoted};
@@ -17,34 +18,54 @@ pub struct Motion {
 }
 
 impl Machine<'_> {
-    pub fn identify(&mut self, _board: &BoardRef) -> Result<()> {
-        Err(unsupported().into())
+    pub fn identify(&mut self, board: &BoardRef) -> Result<()> {
+        let board = self.board_to_analyse(board)?;
+        self.working()?;
+        let (limit, bestiary) = (limits::DEFAULT_PERIOD_SEARCH, &mut self.session.bestiary);
+        let identity = analysis::identify((&board).into(), limit, bestiary, self.budget)?;
+        self.print_lines(&format!("{identity}\n"))
     }
 
-    /// Prints the census, or hands each row to `add_to_tally`.
-    pub fn census(&mut self, _board: &BoardRef, _tally: Option<&Name>) -> Result<()> {
-        Err(unsupported().into())
+    /// Prints the census, or adds it to a tally.
+    pub fn census(&mut self, board: &BoardRef, tally: Option<&Name>) -> Result<()> {
+        let board = self.board_to_analyse(board)?;
+        let census = self.take_census(&board)?;
+        let Some(tally) = tally else {
+            let lines = census.iter().map(|(code, count)| format!("{count} {}\n", Labelled(code)));
+            return self.print_lines(&lines.collect::<String>());
+        };
+        census.iter().try_for_each(|(code, count)| {
+            self.add_to_tally(tally, code, (*count).into(), library::common_name(code))
+        })
     }
 
-    pub fn census_line(&mut self, _board: &Board) -> Result<String> {
-        Err(unsupported().into())
+    pub fn census_line(&mut self, board: &Board) -> Result<String> {
+        let census = self.take_census(board)?;
+        let rows: Vec<_> = census.iter().map(|(code, count)| format!("{count} {code}")).collect();
+        Ok(rows.join(", "))
     }
 
-    pub fn count_objects(&mut self, _board: &Board, _apgcode: &Expr) -> Result<Int> {
-        Err(unsupported().into())
+    pub fn count_objects(&mut self, board: &Board, apgcode: &Expr) -> Result<Int> {
+        let text = self.text(apgcode)?;
+        let census = self.take_census(board)?;
+        let count = |sought: &str| census.iter().find(|row| *row.0 == *sought).map(|row| row.1);
+        if let Some(count) = count(&text) {
+            return Ok(count.into());
+        }
+        let code = analysis::respelled(&text, &board.rule, self.budget).at(apgcode.span)?;
+        Ok(count(&code).unwrap_or(0).into())
     }
 
-    pub fn apgcode(&mut self, _board: &Board, _limit: Option<&Expr>) -> Result<String> {
-        Err(unsupported().into())
+    pub fn apgcode(&mut self, board: &Board, limit: Option<&Expr>) -> Result<String> {
+        let limit = self.period_limit(limit)?;
+        self.working()?;
+        Ok(analysis::apgcode(board.into(), limit, self.budget)?.unwrap_or_else(|| "none".into()))
     }
 
     pub fn motion(&mut self, board: &Board, limit: Option<&Expr>) -> Result<Motion> {
-        let limit = match limit {
-            Some(limit) => self.within(limit, "limit", 0..=u64::MAX)?,
-            None => limits::DEFAULT_PERIOD_SEARCH,
-        };
+        let limit = self.period_limit(limit)?;
         self.working()?;
-        let found = analysis::period(subject(board), limit, self.budget)?;
+        let found = analysis::period(board.into(), limit, self.budget)?;
         Ok(found.map_or_else(Motion::default, |period| Motion {
             period: period.generations.into(),
             shift: Point::new(period.dx, period.dy),
@@ -69,22 +90,38 @@ impl Machine<'_> {
     pub fn relation(&mut self, from: &Board, to: &Cells) -> Result<Option<Relation>> {
         Ok(analysis::relation(&from.cells, to, Some(&from.rule), self.budget)?)
     }
+
+    fn board_to_analyse(&mut self, board: &BoardRef) -> Result<Board> {
+        let id = self.given_board(board)?;
+        Ok(self.whole_life(id)?.board().clone())
+    }
+
+    fn take_census(&mut self, board: &Board) -> Result<Census> {
+        self.working()?;
+        Ok(analysis::census(board.into(), &mut self.session.bestiary, self.budget)?)
+    }
+
+    fn period_limit(&mut self, limit: Option<&Expr>) -> Result<u64> {
+        match limit {
+            Some(limit) => self.within(limit, "limit", 0..=u64::MAX),
+            None => Ok(limits::DEFAULT_PERIOD_SEARCH),
+        }
+    }
 }
 
 /// Runs a board until it is stable, or else for `limit` generations.
-pub fn settle(_board: &Board, _limit: &Int, _budget: &Budget) -> Result<Arrival, Problem> {
-    Err(unsupported())
+pub fn settle(
+    board: &Board,
+    limit: &Int,
+    bestiary: &mut Bestiary,
+    budget: &Budget,
+) -> Result<Arrival, Problem> {
+    let limit = u64::try_from(limit).unwrap_or(u64::MAX);
+    let end = analysis::until_stable(board.into(), limit, bestiary, budget)?;
+    Ok(Arrival { cells: end.cells, generations: end.generations.into(), reached: end.is_stable })
 }
 
 /// The cells of a periodic board as they were some generations ago.
 pub fn rewound(board: &Board, generations: &Int, budget: &Budget) -> Result<Cells, Problem> {
-    analysis::rewound(subject(board), generations, budget)
-}
-
-fn subject(Board { cells, rule, grid, generation }: &Board) -> Subject<'_> {
-    Subject { cells, rule, grid, generation }
-}
-
-fn unsupported() -> Problem {
-    Problem::new(Code::Unsettled, "this analysis is not supported yet")
+    analysis::rewound(board.into(), generations, budget)
 }

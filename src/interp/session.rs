@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::boards::Boards;
 use super::tally::Tallies;
 use super::{Event, Host, Machine, Slot, Value};
+use crate::analysis::Bestiary;
 use crate::board::StepCache;
 use crate::budget::{self, Budget};
 use crate::check::{self, Known};
@@ -26,6 +27,7 @@ pub struct Session {
     pub(super) globals: FxHashMap<Symbol, Value>,
     pub(super) procedures: FxHashMap<Symbol, Arc<Procedure>>,
     pub(super) tallies: Tallies,
+    pub(super) bestiary: Bestiary,
     pub(super) included: FxHashSet<PathBuf>,
     pub(super) echo_is_off: bool,
     /// How many times `random` has drawn with no seed of its own.

@@ -30,9 +30,9 @@ impl Machine<'_> {
             None => limits::DEFAULT_LIFESPAN_SEARCH.into(),
         };
         let (start, budget) = (self.start_of_step(id)?, self.budget);
-        let end = self
-            .stepper
-            .until_stable(&start, &limit, || analysis::settle(&start, &limit, budget))?;
+        let end = self.stepper.until_stable(&start, &limit, || {
+            analysis::settle(&start, &limit, &mut self.session.bestiary, budget)
+        })?;
         if !end.reached && settle.otherwise.is_none() {
             let name = quoted(&self.session.boards[id].name);
             let message = format!("board {name} is not stable within {limit} generations");
