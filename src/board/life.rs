@@ -1,7 +1,9 @@
 //! A board as a script holds it: with the settings that the script chose, and a past.
 
+use std::sync::Arc;
+
 use super::history::History;
-use super::{Board, Paste, Piece, on_grid};
+use super::{Board, Notes, Paste, Piece, on_grid};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::limits;
@@ -11,6 +13,8 @@ use crate::rule::{Edges, Grid, Rule, Twist};
 /// A Life board under edit. An edit that fails changes nothing.
 #[derive(Clone, Default)]
 pub struct Life {
+    /// Those of the file that the cells came from.
+    pub notes: Option<Arc<Notes>>,
     board: Board,
     chosen: Settings,
     /// Width and height, one of them 0, while the script has set only the other.
@@ -101,6 +105,7 @@ impl Life {
     /// Starts again at generation 0 with these cells, which must lie within the grid.
     pub fn restart(&mut self, cells: Cells) {
         (self.board.cells, self.board.generation) = (cells, Int::ZERO);
+        self.notes = None;
         self.history.clear();
     }
 

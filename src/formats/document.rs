@@ -1,8 +1,8 @@
 //! All that a pattern file can say.
 
-use super::{Format, Notes, listing};
-use crate::board::Board;
-use crate::diagnostic::{Code, Problem, Result};
+use super::{Format, listing};
+use crate::board::{Board, Notes};
+use crate::diagnostic::{Code, Problem, Result, one_of};
 use crate::pattern::{Cells, Int, Point, Tile};
 use crate::rule::{Grid, Rule};
 
@@ -50,7 +50,7 @@ impl Document {
         if lost.is_empty() || matches!(format, Format::Rle | Format::Macrocell) {
             return Ok(None);
         }
-        let lost = crate::diagnostic::one_of(&lost);
+        let lost = one_of(&lost);
         let message = format!("{} cannot hold {lost}", format.title());
         Ok(Some(
             Problem::new(Code::Pattern, message).hint("`.rle` and `.mc` files keep everything"),

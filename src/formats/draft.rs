@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::Document;
 use super::document::golly_corner;
 use super::text::Text;
-use super::{Document, Notes};
+use crate::board::Notes;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::pattern::{Cells, Int};

@@ -1,5 +1,7 @@
 //! The formats, and their names.
 
+use crate::diagnostic::{Code, Problem};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Rle,
@@ -71,6 +73,11 @@ impl FileKind {
     pub fn extension(self) -> String {
         format!("{}{}", self.format.extension(), if self.gzip { ".gz" } else { "" })
     }
+}
+
+/// The refusal to write a `.life` file, though Life 1.06 uses that extension too.
+pub fn script_extension() -> Problem {
+    Problem::new(Code::File, "`.life` is the extension of scripts").hint("use `.lif` for Life 1.06")
 }
 
 const WRITTEN: [Format; 4] = [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell];

@@ -1,6 +1,7 @@
 //! Pattern files: bytes to cells, and cells to bytes.
 
 pub mod apgcode;
+mod comments;
 mod detect;
 mod document;
 mod draft;
@@ -8,7 +9,6 @@ mod kind;
 mod lif;
 mod listing;
 mod macrocell;
-mod notes;
 mod output;
 mod plaintext;
 mod rle;
@@ -23,8 +23,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 pub use document::Document;
-pub use kind::{FileKind, Format};
-pub use notes::Notes;
+pub use kind::{FileKind, Format, script_extension};
 pub use rle::one_line as rle_line;
 
 use crate::budget::Budget;

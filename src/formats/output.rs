@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
-use super::Notes;
-use super::notes::Tags;
+use super::comments::Tags;
 use super::unpack::check_length;
+use crate::board::Notes;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Problem, Result};
 

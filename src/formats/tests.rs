@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::board::Notes;
 use crate::pattern::{Cells, Int, Point};
 use crate::rule::RuleSpec;
 use crate::testing::{CellMap, cell_map, cells_of, seeded};

@@ -21,6 +21,7 @@ pub struct Builder {
 const PLANES: usize = u8::BITS as usize;
 
 /// One row of one plane of a tile.
+#[derive(Clone, Copy)]
 struct Word {
     y: i64,
     /// The tile's column × [`PLANES`] + the plane.
@@ -83,7 +84,7 @@ impl Builder {
 
     fn seal_checked<E>(&mut self, check: &impl Fn(usize) -> Result<(), E>) -> Result<(), E> {
         let held = self.list_bytes();
-        self.words.sort_by_key(Word::tile);
+        sort_by_tile(&mut self.words);
         for words in self.words.chunk_by(|a, b| a.tile() == b.tile()) {
             let mut tile = Tile::default();
             for word in words {
@@ -105,6 +106,24 @@ impl Builder {
             check(held + self.interner.bytes())?;
             Ok(self.interner.branch(children))
         })
+    }
+}
+
+/// A dense band of rows needs no comparisons: its words are counted by column, then dealt out.
+fn sort_by_tile(words: &mut [Word]) {
+    let (band, left) = words.iter().map(Word::tile).min().unwrap_or_default();
+    let column = |word: &Word| word.tile().1.wrapping_sub(left) as u64;
+    let columns = words.len() / 8;
+    if !words.iter().all(|word| word.tile().0 == band && column(word) < columns as u64) {
+        return words.sort_unstable_by_key(Word::tile);
+    }
+    let mut starts = vec![0; columns + 1];
+    words.iter().for_each(|word| starts[column(word) as usize + 1] += 1);
+    (1..columns).for_each(|column| starts[column] += starts[column - 1]);
+    for word in Vec::from(&*words) {
+        let start = &mut starts[column(&word) as usize];
+        words[*start] = word;
+        *start += 1;
     }
 }
 

@@ -44,6 +44,8 @@ pub enum Neighbours {
 }
 
 impl Rule {
+    pub const MOST_STATES: u16 = 256;
+
     /// Conway's B3/S23.
     pub const LIFE: Self = Self::life_like(1 << 3, 1 << 2 | 1 << 3);
 

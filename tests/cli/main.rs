@@ -1,6 +1,7 @@
 //! Tests of the real binary that need nothing but Rust.
 
 mod embed;
+mod pattern_files;
 mod patterns;
 mod run;
 mod sandbox;

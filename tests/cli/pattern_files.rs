@@ -2,7 +2,8 @@
 
 use crate::support::Folder;
 
-const GLIDER: &str = "#N Glider\n#O Richard K. Guy\n#C Small.\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+const GLIDER: &str =
+    "#N Glider\n#O Richard K. Guy\n#C Small.\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 const GLIDER_CELLS: &str = "!Name: Glider\n!Author: Richard K. Guy\n!Small.\n.O\n..O\nOOO\n";
 
 fn folder() -> Folder {
@@ -22,7 +23,10 @@ fn notes_and_cells_pass_through_every_format() {
     for pair in chain.windows(2) {
         folder.life(["convert", pair[0], pair[1]]).is(0, "", "");
     }
-    assert_eq!((folder.read("c.cells"), folder.read("d.RLE")), (GLIDER_CELLS.into(), GLIDER.into()));
+    assert_eq!(
+        (folder.read("c.cells"), folder.read("d.RLE")),
+        (GLIDER_CELLS.into(), GLIDER.into())
+    );
     folder.life_with_input(["convert", "-", "-", "--to", "cells"], GLIDER).is(0, GLIDER_CELLS, "");
 }
 
@@ -56,7 +60,10 @@ fn what_a_format_loses_is_named() {
 fn a_refused_conversion_leaves_the_old_file() {
     let folder = folder().with("vast.mc", vast());
     folder.life(["convert", "vast.mc", "glider.rle"]).exits(2).stderr_has("`.mc`");
-    folder.life(["convert", "vast.mc", "glider.rle", "--to", "mc"]).exits(2).stderr_has("--out-dir");
+    folder
+        .life(["convert", "vast.mc", "glider.rle", "--to", "mc"])
+        .exits(2)
+        .stderr_has("--out-dir");
     folder.life(["convert", "glider.rle", "a.life"]).exits(2).stderr_has("`.lif`");
     assert_eq!(folder.read("glider.rle"), GLIDER);
     assert_eq!(folder.root().read_dir().unwrap().count(), 2);
@@ -71,8 +78,15 @@ fn a_folder_converts_past_bad_files_and_clashing_names() {
         .with("in/notes.txt", "not a pattern")
         .with("in/deep/v1.2.rle", GLIDER);
     let outcome = folder.life(["convert", "in", "--to", "cells", "--out-dir", "out"]);
-    outcome.exits(2).stdout_is("converted 2 files; 2 failed\n").stderr_has("web page").stderr_has("skipped");
-    assert_eq!((folder.read("out/a.cells"), folder.read("out/deep/v1.2.cells")), ("O\n".into(), GLIDER_CELLS.into()));
+    outcome
+        .exits(2)
+        .stdout_is("converted 2 files; 2 failed\n")
+        .stderr_has("web page")
+        .stderr_has("skipped");
+    assert_eq!(
+        (folder.read("out/a.cells"), folder.read("out/deep/v1.2.cells")),
+        ("O\n".into(), GLIDER_CELLS.into())
+    );
     folder.life(["convert", "in/a.rle", "in/a.cells", "--to", "rle", "--out-dir", "in"]).exits(2);
     assert!(folder.read("in/a.rle").ends_with("\n2o!\n"));
 }
@@ -98,12 +112,15 @@ comments    Small.
 
 #[test]
 fn info_gives_a_line_of_json_for_each_file() {
-    let expected = r#"{"file":"bad.rle","error":"line 1, column 3: `?` does not belong in RLE cells"}
+    let expected = r#"{"file":"bad.rle","error":"line 1, column 4: `?` does not belong in RLE cells"}
 {"file":"glider.rle","format":"rle","rule":"B3/S23","population":5,"width":3,"height":3}
 {"file":"vast.mc","format":"macrocell","rule":"B3/S23","population":19807040628566084398385987584,"width":1125899906842617,"height":1125899906842617}
 "#;
-    let folder = folder().with("vast.mc", vast()).with("bad.rle", "3o?!");
-    folder.life(["info", "--json", "bad.rle", "glider.rle", "vast.mc"]).exits(2).stdout_is(expected);
+    let folder = folder().with("vast.mc", vast()).with("bad.rle", "3o$?!");
+    folder
+        .life(["info", "--json", "bad.rle", "glider.rle", "vast.mc"])
+        .exits(2)
+        .stdout_is(expected);
 }
 
 #[test]
@@ -125,7 +142,8 @@ fn diff_tells_how_two_files_differ() {
 
 #[test]
 fn twins_must_hold_the_same_shape() {
-    let folder = folder().with("glider.cells", GLIDER_CELLS).with("bar.rle", "3o!").with("alone.rle", "o!");
+    let folder =
+        folder().with("glider.cells", GLIDER_CELLS).with("bar.rle", "3o!").with("alone.rle", "o!");
     folder.life(["diff", "--twins", "."]).is(0, "1 set of twins: 1 the same, 0 different\n", "");
     folder.write("bar.lif", "#Life 1.06\n5 5\n6 5\n");
     folder.life(["diff", "--twins", "."]).exits(1).stdout_has("bar.rle differ in 1 cell\n");

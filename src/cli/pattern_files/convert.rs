@@ -100,7 +100,7 @@ fn one_job(args: &Args) -> Result<(Target, Job)> {
     let named = FileKind::of(&name).map(Target::Pattern);
     let target = match (args.to, named) {
         _ if extension.eq_ignore_ascii_case("life") => {
-            return refuse("`.life` is the extension of scripts", "use `.lif` for Life 1.06");
+            return Err(formats::script_extension());
         }
         (Some(asked), Some(named)) if asked != named => {
             return refuse(

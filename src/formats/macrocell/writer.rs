@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{PICTURE_LEVEL, quarters, root_corner};
 use crate::diagnostic::Result;
 use crate::formats::Document;
-use crate::formats::notes::LETTER_TAGS;
+use crate::formats::comments::LETTER_TAGS;
 use crate::formats::output::Output;
 use crate::pattern::{Int, Node, NodeId, Rect, TILE_BITS, Tile};
 

@@ -6,8 +6,9 @@
 /// Bytes in a block.
 pub const BLOCK: usize = 8;
 
-/// An entry's low bits count its cells. Above them come the cells, leftmost first.
-const LENGTH_BITS: u32 = 4;
+/// An entry's low bits count its cells, and are just those that a shift heeds. Above them come the
+/// cells, leftmost first.
+const LENGTH_BITS: u32 = 6;
 /// Marks a pair that needs the full decoder.
 const IRREGULAR: u16 = 1 << 15;
 
@@ -40,10 +41,10 @@ pub fn decode(bytes: &[u8; BLOCK + 1]) -> Option<(u64, u32)> {
     for at in 0..BLOCK {
         let pair = u16::from_le_bytes([bytes[at], bytes[at + 1]]);
         let entry = PAIRS[usize::from(pair) % PAIRS.len()];
-        cells |= u64::from(entry >> LENGTH_BITS) << length;
-        length += u32::from(entry) % (1 << LENGTH_BITS);
-        // A byte past ASCII sets the same bit as an irregular entry.
-        flags |= entry | pair;
+        cells |= u64::from(entry >> LENGTH_BITS) << (length % u64::BITS);
+        length += u32::from(entry);
+        flags |= entry;
     }
-    (flags & IRREGULAR == 0).then_some((cells, length))
+    let is_ascii = u64::from_le_bytes(*bytes.last_chunk()?) & 0x8080_8080_8080_8080 == 0;
+    (flags & IRREGULAR == 0 && is_ascii).then_some((cells, length % u64::BITS))
 }

@@ -7,8 +7,8 @@ mod header;
 
 pub use header::is_header;
 
+use super::comments::LETTER_TAGS;
 use super::draft::Draft;
-use super::notes::LETTER_TAGS;
 use super::output::Output;
 use super::text::Text;
 use super::{Document, Format, listing};

@@ -9,7 +9,9 @@ use crate::support::{Folder, shared};
 fn odd_files_give_the_right_cells() {
     let table = fs::read_to_string(shared("patterns/odd/expected.tsv")).unwrap();
     for row in table.lines().skip(1) {
-        let [name, generations, cells, note] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let [name, generations, cells, note] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
         let folder = Folder::new().with(name, fs::read(shared("patterns/odd").join(name)).unwrap());
         let script = format!(
             "board 0 load \"{name}\"\nprint board 0 generation\nstep board 0 {generations}\n\
@@ -21,14 +23,17 @@ fn odd_files_give_the_right_cells() {
             outcome.exits(2).stdout_is("").stderr_has(name).stderr_has("check.life:1");
             continue;
         }
-        outcome.succeeds().stdout_is(&format!("{}\n", note.strip_prefix("generation ").unwrap_or("0")));
+        outcome
+            .succeeds()
+            .stdout_is(&format!("{}\n", note.strip_prefix("generation ").unwrap_or("0")));
         if note == "with a warning" {
             outcome.stderr_has("warning");
         } else if name != "flashing-background.rle" {
             outcome.stderr_is("");
         }
         let saved = folder.read("after.lif");
-        let found = saved.lines().filter(|line| !line.starts_with('#')).map(|line| line.replace(' ', ","));
+        let found =
+            saved.lines().filter(|line| !line.starts_with('#')).map(|line| line.replace(' ', ","));
         let expected: BTreeSet<_> = cells.split_whitespace().map(String::from).collect();
         assert_eq!(found.collect::<BTreeSet<_>>(), expected, "{name}");
     }

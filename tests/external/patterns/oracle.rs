@@ -12,9 +12,16 @@ pub const GOLLY: &str = "/usr/share/golly";
 pub type CellMap = BTreeMap<(i64, i64), u8>;
 
 /// Runs `input` to an absolute generation. Only a macrocell `output` keeps positions.
-pub fn bgolly(folder: &Folder, algorithm: &str, input: impl AsRef<Path>, generation: u32, output: &str) {
+pub fn bgolly(
+    folder: &Folder,
+    algorithm: &str,
+    input: impl AsRef<Path>,
+    generation: u32,
+    output: &str,
+) {
     let rules = format!("{GOLLY}/Rules/");
-    let flags = ["-q", "-q", "-s", &rules, "-a", algorithm, "-m", &generation.to_string(), "-o", output];
+    let flags =
+        ["-q", "-q", "-s", &rules, "-a", algorithm, "-m", &generation.to_string(), "-o", output];
     let outcome = Outcome::of(folder.program("bgolly").args(flags).arg(input.as_ref()));
     assert!(folder.has(output), "bgolly refused {}\n{outcome}", input.as_ref().display());
 }
@@ -42,7 +49,9 @@ pub fn macrocell(text: &str) -> CellMap {
                 let (left, top) = ((quarter % 2) << (level - 1), (quarter / 2) << (level - 1));
                 match level {
                     1 => cells.push((left, top, child as u8)),
-                    _ => cells.extend(nodes[child].iter().map(|&(x, y, state)| (left + x, top + y, state))),
+                    _ => cells.extend(
+                        nodes[child].iter().map(|&(x, y, state)| (left + x, top + y, state)),
+                    ),
                 }
             }
         }

@@ -11,19 +11,53 @@ const MAPS: [&str; 4] = [
 ];
 
 const RULES: [&str; 20] = [
-    "B3/S23", "B36/S23", "B2/S", "B3678/S34678", "B1357/S02468",
-    "B2-a/S12", "B3/S2-i34q", "B2cek3i/S12cei",
-    "B2/S34H", "B245/S3H", "B13/S012V",
-    "/2/3", "345/2/4", "2/13/21", "12/2-a/40", "34/2/5H", "1/13/3V",
-    "B0123478/S01234678", "B017/S1", "B0124-k/S1c25",
+    "B3/S23",
+    "B36/S23",
+    "B2/S",
+    "B3678/S34678",
+    "B1357/S02468",
+    "B2-a/S12",
+    "B3/S2-i34q",
+    "B2cek3i/S12cei",
+    "B2/S34H",
+    "B245/S3H",
+    "B13/S012V",
+    "/2/3",
+    "345/2/4",
+    "2/13/21",
+    "12/2-a/40",
+    "34/2/5H",
+    "1/13/3V",
+    "B0123478/S01234678",
+    "B017/S1",
+    "B0124-k/S1c25",
 ];
 
 const MORE_B0: [&str; 4] = ["B01/S1H", "B0245/S36H", "B02/S1V", "B013/S124V"];
 
 const GRIDS: [&str; 22] = [
-    "", ":P37,23", ":P0,23", ":P70,0", ":T64,64", ":T131,67", ":T37,0", ":T0,24", ":T1,9", ":T2,2",
-    ":T37+5,23", ":T70-69,23", ":T38,23-7", ":T38,66+1",
-    ":K37*,23", ":K38*+1,23", ":K37,70*", ":K37,24*+1", ":C37,24", ":C70,70", ":S23", ":S66",
+    "",
+    ":P37,23",
+    ":P0,23",
+    ":P70,0",
+    ":T64,64",
+    ":T131,67",
+    ":T37,0",
+    ":T0,24",
+    ":T1,9",
+    ":T2,2",
+    ":T37+5,23",
+    ":T70-69,23",
+    ":T38,23-7",
+    ":T38,66+1",
+    ":K37*,23",
+    ":K38*+1,23",
+    ":K37,70*",
+    ":K37,24*+1",
+    ":C37,24",
+    ":C70,70",
+    ":S23",
+    ":S66",
 ];
 
 /// An odd and an even count, since B0 rules alternate.
@@ -48,7 +82,10 @@ fn rules_on_grids() {
     let states = MAPS.map(|map| format!("{map}/4"));
     let rules = RULES.into_iter().chain(MORE_B0).chain(MAPS).chain(states.iter().map(|map| &**map));
     let pairs = rules.enumerate().flat_map(|(index, rule)| {
-        let grids = GRIDS.iter().enumerate().filter(move |(at, _)| index == 0 || *at == 0 || (at + index) % 3 == 0);
+        let grids = GRIDS
+            .iter()
+            .enumerate()
+            .filter(move |(at, _)| index == 0 || *at == 0 || (at + index) % 3 == 0);
         grids.map(move |(_, grid)| format!("{rule}{grid}"))
     });
     agree(pairs, &GENERATIONS);
@@ -66,7 +103,15 @@ fn each_isotropic_letter() {
 /// Long enough for tiles to sleep, and for the automatic choice to change its mind.
 #[test]
 fn long_runs() {
-    let rules = ["B3/S23", "B36/S23", "B3/S2-i34q", "B2/S34H", "B3/S23:T70,70", "23/3/3", "B0123478/S01234678"];
+    let rules = [
+        "B3/S23",
+        "B36/S23",
+        "B3/S2-i34q",
+        "B2/S34H",
+        "B3/S23:T70,70",
+        "23/3/3",
+        "B0123478/S01234678",
+    ];
     agree(rules.map(String::from), &[3001]);
 }
 
@@ -85,9 +130,16 @@ fn agree(rules: impl IntoIterator<Item = String>, generations: &[u32]) {
             let output = format!("golly-{}.{extension}", cases.len());
             oracle::bgolly(&folder, algorithm, &input, generation, &output);
             let written = folder.read(&output);
-            assert!(written.lines().any(|line| line.ends_with(&format!(" {rule}"))), "{rule}: {written}");
+            assert!(
+                written.lines().any(|line| line.ends_with(&format!(" {rule}"))),
+                "{rule}: {written}"
+            );
             case.expected = read(&written);
-            script += &format!("step board 0 {}\nboard 0 save \"{}.mc\"\n", generation - before, cases.len());
+            script += &format!(
+                "step board 0 {}\nboard 0 save \"{}.mc\"\n",
+                generation - before,
+                cases.len()
+            );
             cases.push(case);
         }
     }

@@ -1,13 +1,6 @@
-//! The words that come with a pattern.
+//! How the formats spell a pattern's name, author and comments.
 
-/// Name, author and comments. Each is empty if the file has none.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Notes {
-    pub name: String,
-    pub author: String,
-    /// Whole lines, each with its newline.
-    pub comments: String,
-}
+use crate::board::Notes;
 
 /// How a format starts the lines for the name, the author and a comment.
 pub type Tags = [&'static str; 3];
