@@ -40,6 +40,7 @@ mod budget;
 mod check;
 mod cli;
 mod diagnostic;
+mod encoding;
 mod engine;
 mod formats;
 mod games;

@@ -78,10 +78,10 @@ pub const RECORD_BYTES: usize = 256 << 20;
 
 // Tests and watch mode.
 
-/// Bytes of output that are kept for comparing, and of a golden file.
+/// Bytes of output that are kept for comparing.
 pub const COMPARED_BYTES: usize = 64 << 20;
-/// Bytes that one test may save, all of which stay in memory.
-pub const TEST_SAVE_BYTES: usize = 256 << 20;
+/// Bytes of saves that one run keeps in memory instead of writing them.
+pub const HELD_SAVE_BYTES: usize = 256 << 20;
 
 // Pictures.
 

@@ -54,6 +54,13 @@ pub fn write_atomically(
     file.into_inner().map_err(|error| failed(error.into_error()))?.commit().map_err(failed)
 }
 
+/// Like [`write_atomically`], and makes any folders that are missing.
+pub fn write_text(path: &Path, text: &str) -> Result<()> {
+    let failed = |error| failure("write", path, &error);
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
+    write_atomically(path, |file| file.write_all(text.as_bytes()).map_err(failed))
+}
+
 /// The absolute path with every symlink and `..` resolved. Its last parts need not exist.
 pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     let absolute = std::path::absolute(path)?;

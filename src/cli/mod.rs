@@ -1,6 +1,7 @@
 //! The command line: one file per command, and the only code that touches the operating system.
 
 mod check;
+mod completions;
 mod console;
 mod disk;
 mod draw;
@@ -8,15 +9,20 @@ mod embed;
 mod files;
 mod flags;
 mod fmt;
+mod init;
 mod interrupt;
 mod lsp;
 mod machine;
+mod man;
 mod paint;
 mod pattern_files;
 mod patterns;
 mod progress;
+mod recorder;
 mod run;
 mod scripts;
+mod test;
+mod watch;
 mod watcher;
 
 use std::ffi::OsString;
@@ -53,10 +59,15 @@ enum Command {
     Check(check::Args),
     Fmt(fmt::Args),
     Lsp(lsp::Args),
+    Watch(watch::Args),
+    Test(test::Args),
     Convert(pattern_files::convert::Args),
     Info(pattern_files::info::Args),
     Diff(pattern_files::diff::Args),
     Patterns(patterns::Args),
+    Init(init::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -66,10 +77,15 @@ impl Command {
             Self::Check(args) => check::run(args),
             Self::Fmt(args) => fmt::run(args),
             Self::Lsp(args) => lsp::run(args),
+            Self::Watch(args) => watch::run(args),
+            Self::Test(args) => test::run(args),
             Self::Convert(args) => pattern_files::convert::run(args),
             Self::Info(args) => pattern_files::info::run(args),
             Self::Diff(args) => pattern_files::diff::run(args),
             Self::Patterns(args) => patterns::run(args),
+            Self::Init(args) => init::run(args),
+            Self::Completions(args) => completions::run(args),
+            Self::Man(args) => man::run(args),
         }
     }
 }

@@ -15,7 +15,7 @@ mod tests;
 use std::sync::Arc;
 
 pub use game::Game;
-pub use replay::Stop;
+pub use replay::{Records, Stop};
 
 use crate::diagnostic::Result;
 

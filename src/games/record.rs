@@ -35,7 +35,7 @@ pub struct Reader<'a> {
 
 /// The moves in a short text that holds nothing but one list of them.
 pub fn moves_in(text: &str, kind: Kind) -> Result<Vec<Range<usize>>> {
-    let record = Reader::new(text, kind).next_game(&Budget::default())?.unwrap_or_default();
+    let record = Reader::new(text, kind, 0).next_game(&Budget::default())?.unwrap_or_default();
     match record.tags.into_iter().map(|[name, _]| name).chain(record.result).next() {
         Some(stray) => Err(fault("this is not a move", "`replay` reads whole records", stray)),
         None => Ok(record.moves),
@@ -70,8 +70,12 @@ impl Record {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(text: &'a str, kind: Kind) -> Self {
-        Self { text, kind, at: 0 }
+    pub fn new(text: &'a str, kind: Kind, offset: usize) -> Self {
+        Self { text, kind, at: offset }
+    }
+
+    pub fn offset(&self) -> usize {
+        self.at
     }
 
     /// A game ends at its result, or where the tags of the next begin.

@@ -10,6 +10,7 @@ use super::reversi::Reversi;
 use super::{Game, Kind, Position, Side, fen};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Problem, Result, counted, quoted};
+use crate::encoding;
 
 /// What a `Variant` tag may say, ignoring case, for each game that we play.
 const CHESS: [&str; 7] = ["", "?", "-", "standard", "chess", "normal", "from position"];
@@ -25,12 +26,33 @@ pub enum Stop {
     Turn(usize, Side),
 }
 
+/// A file of games.
+pub struct Records {
+    text: String,
+    /// The last game found, so that replaying each in turn reads the text only once.
+    bookmark: Option<Bookmark>,
+}
+
+#[derive(Clone, Copy)]
+struct Bookmark {
+    kind: Kind,
+    games_before: usize,
+    offset: usize,
+}
+
 impl Game {
-    /// Game `number` of `text`, counted from 1, played as the same kind of game as this one.
+    /// Game `number`, counted from 1, played as the same kind of game as this one.
     ///
-    /// A problem has a range, within `text`, if the record is at fault rather than the request.
-    pub fn replay(&self, text: &str, number: usize, stop: Stop, budget: &Budget) -> Result<Self> {
-        let record = find_game(Reader::new(text, self.kind()), number, budget)?;
+    /// A problem has a range, in [`Records::text`], if the record is at fault and not the request.
+    pub fn replay(
+        &self,
+        records: &mut Records,
+        number: usize,
+        stop: Stop,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let record = records.find(number, self.kind(), budget)?;
+        let text = records.text();
         let mut game = Self::new(self.start_of(&record, text)?);
         game.setup = Arc::clone(&self.setup);
         let roster = ROSTER.iter().filter_map(|&(name, _)| Some((name, record.tag(text, name)?)));
@@ -126,18 +148,33 @@ impl Game {
     }
 }
 
-fn find_game(mut reader: Reader, number: usize, budget: &Budget) -> Result<Record> {
-    let mut count = 0;
-    while let Some(record) = reader.next_game(budget)? {
-        count += 1;
-        if count == number {
-            return Ok(record);
-        }
+impl Records {
+    /// The bytes may be UTF-8, UTF-16 or Latin-1.
+    pub fn new(bytes: &[u8]) -> Self {
+        Self { text: encoding::decode(bytes).into_owned(), bookmark: None }
     }
-    Err(match count {
-        0 => Problem::new(Code::Game, "the file holds no game")
-            .hint("a record is PGN, or a list of moves"),
-        _ => Problem::new(Code::Game, format!("the file holds {}", counted(count, "game")))
-            .hint(format!("choose a game from 1 to {count}")),
-    })
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn find(&mut self, number: usize, kind: Kind, budget: &Budget) -> Result<Record> {
+        let usable = self.bookmark.filter(|it| it.kind == kind && it.games_before < number);
+        let mut place = usable.unwrap_or(Bookmark { kind, games_before: 0, offset: 0 });
+        let mut reader = Reader::new(&self.text, kind, place.offset);
+        while let Some(record) = reader.next_game(budget)? {
+            if place.games_before + 1 == number {
+                self.bookmark = Some(place);
+                return Ok(record);
+            }
+            place =
+                Bookmark { kind, games_before: place.games_before + 1, offset: reader.offset() };
+        }
+        Err(match place.games_before {
+            0 => Problem::new(Code::Game, "the file holds no game")
+                .hint("a record is PGN, or a list of moves"),
+            count => Problem::new(Code::Game, format!("the file holds {}", counted(count, "game")))
+                .hint(format!("choose a game from 1 to {count}")),
+        })
+    }
 }

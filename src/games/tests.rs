@@ -17,7 +17,7 @@ fn reversi(size: usize) -> Game {
 }
 
 fn replay(game: &Game, text: &str, number: usize, stop: Stop) -> Result<Game> {
-    game.replay(text, number, stop, &Budget::default())
+    game.replay(&mut Records::new(text.as_bytes()), number, stop, &Budget::default())
 }
 
 /// The text at fault and the message.
@@ -106,6 +106,15 @@ fn a_replay_stops_where_it_is_asked_to() {
     let message = |number, stop| replay(&chess(None), text, number, stop).err().unwrap().message;
     assert_eq!(message(3, Stop::Move(7)), "the game is only 6 moves long, ending in turn 3");
     assert_eq!(message(4, Stop::End), "the file holds 3 games");
+}
+
+#[test]
+fn games_may_be_asked_for_in_any_order() {
+    let mut records = Records::new(b"e4 * e4 e5 * e4 e5 d4");
+    for number in [2, 2, 3, 1, 3] {
+        let game = chess(None).replay(&mut records, number, Stop::End, &Budget::default());
+        assert_eq!(game.unwrap().moves_made(), number);
+    }
 }
 
 #[test]

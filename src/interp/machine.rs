@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::fmt::{Display, Write};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -12,6 +13,7 @@ use super::{Event, Fault, Fill, Host, Outcome, Result, Save, Saved, Session, che
 use crate::board::Stepper;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
+use crate::games::Records;
 use crate::pattern::Cells;
 use crate::syntax::{Passage, Script, StatementKind};
 
@@ -32,6 +34,8 @@ pub struct Machine<'a> {
     pub outcome: Outcome,
     /// How often each `expect` has failed.
     pub failures: FxHashMap<Position, usize>,
+    /// The last file of games that was replayed, for a loop that goes through them.
+    pub records: Option<(PathBuf, Records)>,
     /// The time by the clock at which each statement first warned.
     warned: FxHashMap<Position, u64>,
     line: String,
@@ -60,6 +64,7 @@ impl<'a> Machine<'a> {
             clock: 0,
             outcome: Outcome::default(),
             failures: FxHashMap::default(),
+            records: None,
             warned: FxHashMap::default(),
             line: String::new(),
         }

@@ -4,6 +4,7 @@
 //! last one seen. So every way of saving looks alike, reading a file never counts as a change,
 //! and polling is the same look on a timer.
 
+mod rerun;
 mod stamp;
 mod subscriptions;
 
@@ -14,6 +15,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+pub use rerun::until_ctrl_c;
 use stamp::Stamp;
 use subscriptions::Subscriptions;
 
@@ -64,6 +66,13 @@ impl Watcher {
         }
         let stamp = Stamp::of(&path);
         followed.files.insert(path, File { stamp, wanted: true });
+    }
+
+    /// Call this before writing a file that an earlier run may have followed.
+    pub fn ignore(&self, path: &Path) {
+        if let Ok(path) = path::absolute(path) {
+            lock(&self.followed).files.remove(&path);
+        }
     }
 
     /// Lets go of the files that have not been followed since the last call. Call it after a run.

@@ -1,0 +1,135 @@
+//! `life test`
+
+mod case;
+mod find;
+mod junit;
+mod pool;
+mod report;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::flags::{self, BudgetFlags};
+use super::watcher::{self, Watcher};
+use super::{Status, files};
+use crate::board::StepCache;
+use crate::budget::{Budget, Cancel};
+use crate::diagnostic::{Code, Problem, Result, counted};
+use crate::interp::Options;
+use case::Runner;
+use report::Report;
+
+/// Compare each script's output with its golden file
+///
+/// NAME.life is compared with NAME.out. A script with no golden file passes only if it ran an
+/// `expect`. NAME.fail.life must fail, and names that start with `_` are skipped.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Scripts, and folders to search for them
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Write each script's output to its golden file, unless the script went wrong
+    #[arg(long, conflicts_with = "watch")]
+    bless: bool,
+    /// Run only the scripts whose path contains this; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    filter: Vec<String>,
+    /// Run only the Kth of N equal shares of the scripts
+    #[arg(long, value_name = "K/N", value_parser = shard)]
+    shard: Option<(usize, usize)>,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Run again whenever a file changes
+    #[arg(long)]
+    watch: bool,
+    /// Look for changes on a timer, for network drives and WSL
+    #[arg(long, requires = "watch")]
+    poll: bool,
+    /// Fail a script that runs for longer than this
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = flags::seconds)]
+    timeout: Duration,
+    /// Seed for every `random` that names none
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    resources: BudgetFlags,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  life test                    Test every script beneath this folder
+  life test --bless gun.life   Accept what gun.life prints now
+  life test --shard 2/4 --junit report.xml";
+
+pub fn run(args: Args) -> Result<Status> {
+    if !args.watch {
+        return run_suite(&args, None, None, &Cancel::default());
+    }
+    let cache = StepCache::new(args.resources.budget().max_memory / 4);
+    let mut is_first = true;
+    watcher::until_ctrl_c(args.poll, |watcher, cancel| {
+        match run_suite(&args, Some(watcher), Some(cache.clone()), cancel) {
+            Err(problem) if is_first => return Err(problem),
+            Err(problem) => super::complain(&problem),
+            Ok(_) => {}
+        }
+        is_first = false;
+        super::paint::say("\n")
+    })
+}
+
+fn run_suite(
+    args: &Args,
+    watcher: Option<&Watcher>,
+    cache: Option<StepCache>,
+    cancel: &Cancel,
+) -> Result<Status> {
+    let started = Instant::now();
+    let found = find::tests(&args.paths, watcher)?;
+    let scripts = choose(args, found.scripts)?;
+    let options = Options { seed: args.seed, cache, ..Options::default() };
+    let runner = Runner { options, bless: args.bless, watcher };
+    let budget = Budget { cancel: cancel.clone(), ..args.resources.budget() };
+
+    let mut report = Report::default();
+    let mut xml = args.junit.as_ref().map(|path| (path, junit::Suite::default()));
+    let test = |script: &PathBuf, budget: &Budget| runner.run(script, budget);
+    pool::run(&scripts, &budget, args.timeout, test, |case| {
+        xml.iter_mut().for_each(|(_, suite)| suite.add(&case));
+        report.add(&case)
+    })?;
+    if cancel.is_requested() {
+        return Ok(Status::Error);
+    }
+    let status = report.finish(&found.orphans, started.elapsed())?;
+    if let Some((path, suite)) = xml {
+        files::write_text(path, &suite.finish(started.elapsed()))?;
+    }
+    Ok(status)
+}
+
+/// The scripts that `--filter` and `--shard` leave. Only a shard may come out empty.
+fn choose(args: &Args, mut scripts: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+    if scripts.is_empty() {
+        return Err(Problem::new(Code::File, "there are no tests here")
+            .hint("a test is a .life script whose name does not start with `_`; try `life init`"));
+    }
+    let all = counted(scripts.len(), "test");
+    let is_wanted = |script: &PathBuf| args.filter.iter().any(|it| find::name(script).contains(it));
+    scripts.retain(|script| args.filter.is_empty() || is_wanted(script));
+    if scripts.is_empty() {
+        return Err(Problem::new(Code::File, format!("the filter leaves none of the {all}"))
+            .hint("`--filter` takes a part of a script's path, with no wildcards"));
+    }
+    let (share, shares) = args.shard.unwrap_or((1, 1));
+    Ok(scripts.into_iter().skip(share - 1).step_by(shares).collect())
+}
+
+fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers = text.split_once('/').and_then(|(k, n)| k.parse().ok().zip(n.parse().ok()));
+    numbers
+        .filter(|(share, shares)| (1..=*shares).contains(share))
+        .ok_or("write a share from 1 up and the number of shares, such as `2/4`")
+}

@@ -1,0 +1,119 @@
+//! Whether a test passed, and whether its output may become its golden file.
+
+use std::fmt;
+use std::path::Path;
+
+use super::Diff;
+use crate::diagnostic::counted;
+use crate::encoding;
+use crate::interp::Outcome;
+
+pub enum Verdict {
+    Matches,
+    /// There is no golden file, but the script checks itself with `expect`.
+    Proven {
+        /// Whether it also prints or saves something that a golden file could guard.
+        has_output: bool,
+    },
+    Fails(Failure),
+}
+
+pub enum Failure {
+    Error,
+    TimedOut,
+    Expectations(usize),
+    DidNotFail,
+    NoGoldenFile,
+    /// It cannot be read or written.
+    GoldenFile,
+    Differs {
+        diff: Diff,
+        only_in: Option<&'static str>,
+    },
+}
+
+/// Judges a finished run. The golden file may be in any encoding, with any line ends.
+pub fn judge(script: &Path, outcome: &Outcome, output: &str, golden: Option<&[u8]>) -> Verdict {
+    let must_fail = super::must_fail(script);
+    let failure = match (outcome.errors, outcome.failed_expectations) {
+        _ if outcome.stopped => Some(Failure::TimedOut),
+        (0, 0) => must_fail.then_some(Failure::DidNotFail),
+        _ if must_fail => None,
+        (0, failed) => Some(Failure::Expectations(failed)),
+        _ => Some(Failure::Error),
+    };
+    match (failure, golden) {
+        (Some(failure), _) => Verdict::Fails(failure),
+        (None, Some(golden)) => compare(&plain(golden), &plain(output.as_bytes())),
+        (None, None) if outcome.expectations > 0 && !must_fail => {
+            Verdict::Proven { has_output: !output.lines().all(is_echo) }
+        }
+        (None, None) => Verdict::Fails(Failure::NoGoldenFile),
+    }
+}
+
+impl Verdict {
+    /// Whether `--bless` writes the golden file: only ever for a run that went as it should.
+    pub fn wants_blessing(&self) -> bool {
+        match self {
+            Self::Matches => false,
+            Self::Proven { has_output } => *has_output,
+            Self::Fails(failure) => failure.is_blessable(),
+        }
+    }
+}
+
+impl Failure {
+    /// Whether the test could not be carried out, as opposed to disagreeing.
+    pub fn is_error(&self) -> bool {
+        matches!(self, Self::Error | Self::TimedOut | Self::GoldenFile)
+    }
+
+    pub fn is_blessable(&self) -> bool {
+        matches!(self, Self::NoGoldenFile | Self::Differs { .. })
+    }
+}
+
+fn compare(golden: &str, output: &str) -> Verdict {
+    if golden == output {
+        return Verdict::Matches;
+    }
+    let [words, results] = [
+        golden.split_whitespace().eq(output.split_whitespace()),
+        golden.lines().filter(|it| !is_echo(it)).eq(output.lines().filter(|it| !is_echo(it))),
+    ];
+    let only_in = words.then_some("spaces or blank lines").or(results.then_some("the echo"));
+    Verdict::Fails(Failure::Differs { diff: Diff::between(golden, output), only_in })
+}
+
+/// The text without what an editor or a shell may add or drop when it saves.
+fn plain(bytes: &[u8]) -> String {
+    let mut text = encoding::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text
+}
+
+fn is_echo(line: &str) -> bool {
+    line.starts_with("# ") || matches!(line, "=" | ".")
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Error => write!(out, "the script has an error"),
+            Self::TimedOut => write!(out, "it timed out; `--timeout` allows longer"),
+            Self::Expectations(count) => write!(out, "{} failed", counted(*count, "expectation")),
+            Self::DidNotFail => write!(out, "it is named `.fail.life`, but it did not fail"),
+            Self::NoGoldenFile => write!(out, "it has no golden file"),
+            Self::GoldenFile => write!(out, "its golden file is out of reach"),
+            Self::Differs { only_in: None, .. } => {
+                write!(out, "the output differs from the golden file")
+            }
+            Self::Differs { only_in: Some(part), .. } => {
+                write!(out, "the output differs from the golden file, but only in {part}")
+            }
+        }
+    }
+}
