@@ -1,1 +1,109 @@
+use super::*;
+use crate::diagnostic::{Code, Problem};
+use crate::syntax::decode;
 
+type Folder<'a> = &'a [(&'a str, &'a str)];
+
+impl Files for Folder<'_> {
+    fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let file = self.iter().find(|(name, _)| Path::new(name) == path);
+        file.map(|(_, text)| text.as_bytes().into()).ok_or(Problem::new(Code::File, "no such file"))
+    }
+}
+
+/// Checks the first file, and gives each diagnostic as `file:line: message`.
+fn findings_in(mut folder: Folder, known: &Known) -> Vec<String> {
+    let (name, text) = folder[0];
+    let file = decode(name, Some(name.as_ref()), text.into()).unwrap();
+    let describe = |Diagnostic { labels, message, .. }| {
+        format!("{}:{}: {message}", labels[0].file.name(), labels[0].position().line)
+    };
+    check(file, &mut folder, known, &Cancel::default())
+        .diagnostics
+        .into_iter()
+        .map(describe)
+        .collect()
+}
+
+fn findings(script: &str) -> Vec<String> {
+    findings_in(&[("a", script)], &Known::default())
+}
+
+#[test]
+fn sound_scripts_draw_no_complaint() {
+    for script in [
+        "f()\ndefine f() { f() }",
+        "define f() { print n }\nlet n = 1\nf()",
+        "let n = 1\nrepeat 2 { let n = n + 1 }",
+        "for i in 0..2 {\nif i > 0 { board last }\nboard last clear\n}",
+        "fill()\nboard a\ndefine fill() { board a clear }",
+        "define f(b) { g(board b) }\ndefine g(b) { board b clear }\nf(board a)\nboard a",
+        "define show(b) { board b }\nboard a clear\nshow(board a)",
+        "let t = 1\ndefine f() {\nlocal board t\nboard t\n}",
+        "let width = 1\nboard step width width\nstep board step width",
+        "repeat 1 { step board 0 until stable else { continue } }",
+    ] {
+        assert_eq!(findings(script), [""; 0], "{script}");
+    }
+}
+
+#[test]
+fn a_typo_shows_through_calls() {
+    let show = "define f(b) { g(board b) }\ndefine g(b) { board b }\nf(board typo)";
+    assert_eq!(findings(show), ["a:3: there is no board `typo`"]);
+    let fill = "define f(b) { board b clear }\nf(board typo)";
+    assert_eq!(findings(fill), ["a:2: board `typo` is never read"]);
+}
+
+#[test]
+fn a_procedure_cannot_see_into_its_caller() {
+    let script = "define f() { print i }\nfor i in 0..1 { f() }";
+    assert_eq!(findings(script), ["a:1: there is no variable `i`"]);
+}
+
+#[test]
+fn one_mistake_is_reported_once() {
+    for script in [
+        "let n = 1 +\nprint n",
+        "board a sise 3 3\nboard a",
+        "define f(a b) {\nprint a\n}\nf(1, 2)",
+        "for i in 3 {\nprint i\nbreak\n}",
+        "define f() {\nboard a clear\ndefine g() { }\nf()",
+        "include \"missing\"\nf(n, board a)",
+    ] {
+        assert_eq!(findings(script).len(), 1, "{script}: {:?}", findings(script));
+    }
+}
+
+#[test]
+fn a_file_is_included_once_from_beside_its_includer() {
+    let folder = [
+        ("a", "include \"lib/b\"\ninclude \"lib/./c\"\nf(n)\nprint m"),
+        ("lib/b", "include \"c\"\nlet n = 1\nboard spare clear"),
+        ("lib/c", "define f(x) { print y }"),
+    ];
+    assert_eq!(
+        findings_in(&folder, &Known::default()),
+        ["a:4: there is no variable `m`", "lib/c:1: there is no variable `y`"]
+    );
+}
+
+#[test]
+fn a_cycle_is_an_error() {
+    let folder = [("a", "include \"b\""), ("b", "\ninclude \"a\"")];
+    assert_eq!(findings_in(&folder, &Known::default()), ["b:2: `a` includes itself"]);
+}
+
+#[test]
+fn a_library_may_use_the_boards_of_its_includer() {
+    let library = "board part clear\ndefine show() { board main }";
+    assert_eq!(findings_in(&[("_parts.life", library)], &Known::default()), [""; 0]);
+}
+
+#[test]
+fn earlier_input_is_known_and_may_be_declared_again() {
+    let [boards, variables] = ["b", "n"].map(|name| [name.into()].into_iter().collect());
+    let known = Known { interactive: true, boards, variables, ..Known::default() };
+    let input = [("a", "step board b n\nlet n = 2\nboard unread clear")];
+    assert_eq!(findings_in(&input, &known), [""; 0]);
+}

@@ -14,7 +14,9 @@ use miette::{
 use unicode_width::UnicodeWidthChar;
 
 use super::paint::{BAD, CAUTION};
-use crate::diagnostic::{Diagnostic, Label, Position, counted, printable, printable_lines};
+use crate::diagnostic::{
+    Diagnostic, Label, Position, counted, is_invisible, printable, printable_lines,
+};
 
 /// The most diagnostics that are drawn at once.
 const SHOWN: usize = 100;
@@ -147,10 +149,6 @@ fn clip(characters: impl Iterator<Item = char>, columns: usize) -> (String, usiz
         text += &shown;
     }
     (text, width, true)
-}
-
-fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
 impl SourceCode for Quote {

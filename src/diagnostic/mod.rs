@@ -10,4 +10,4 @@ pub use code::Code;
 pub use problem::{Problem, Result};
 pub use report::{Diagnostic, Label, Severity};
 pub use source::{Position, SourceFile, Span};
-pub use wording::{closest, counted, one_of, printable, printable_lines, quoted};
+pub use wording::{closest, counted, is_invisible, one_of, printable, printable_lines, quoted};

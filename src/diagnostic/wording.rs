@@ -59,6 +59,11 @@ pub fn printable_lines(text: &str) -> Cow<'_, str> {
     replace_controls(text, |c| c == '\t' || c == '\n')
 }
 
+/// Whether `c` takes no room and means nothing, like the marks that come with text from the web.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
 fn replace_controls(text: &str, keep: impl Fn(char) -> bool) -> Cow<'_, str> {
     const CONTROL_PICTURES: u32 = 0x2400;
     let reorders = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -73,10 +73,10 @@ impl Expected {
         if let Some(thing) = self.0.iter().find_map(|&rule| noun(rule)) {
             return thing.to_owned();
         }
-        let mut choices: Vec<_> = self.0.iter().filter_map(|&rule| sign(rule)).collect();
-        if choices.is_empty() && self.has(Rule::PATTERN) {
+        if self.has(Rule::PATTERN) {
             return "a source of cells, such as `board S` or `pattern glider`".to_owned();
         }
+        let mut choices: Vec<_> = self.0.iter().filter_map(|&rule| sign(rule)).collect();
         if choices.is_empty() {
             choices = self.keywords();
         }

@@ -1,8 +1,8 @@
 //! Slips that come from other languages, word processors and input methods.
 
-use super::grammar::Rule;
+use super::grammar::{Rule, is_keyword, is_letter};
 use super::mistakes::Site;
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::diagnostic::{Diagnostic, is_invisible, quoted};
 
 impl Site<'_> {
     /// A character that looks like another, or like nothing.
@@ -21,11 +21,7 @@ impl Site<'_> {
             let mistake = self.error(self.found.clone(), format!("{} is not ASCII", quoted(word)));
             return Some(mistake.hint(format!("write {}", quoted(&meant))).fix(meant));
         }
-        let unseen = matches!(first, '\u{ad}' | '\u{200b}'..='\u{206f}' | '\u{feff}');
-        (unseen && !first.is_alphanumeric() && !('‐'..='‧').contains(&first)
-            || first.is_control()
-            || first.is_whitespace())
-        .then(|| {
+        (is_invisible(first) || first.is_control() || first.is_whitespace()).then(|| {
             let message = format!("there is an invisible character here, U+{:04X}", first as u32);
             self.error(self.found.clone(), message).hint("replace it with a space").fix(" ")
         })
@@ -49,9 +45,9 @@ impl Site<'_> {
             }
             "=" if in_expression => ("`=` does not compare", "write `==`", Some("==")),
             "<>" => ("`<>` is not an operator", "write `!=`", Some("!=")),
-            "&&" | "&" => ("`&` is not an operator", "write `and`", Some("and")),
-            "||" | "|" => ("`|` is not an operator", "write `or`", Some("or")),
-            "!" if !at_start => ("`!` is not an operator", "write `not`", Some("not ")),
+            "&&" | "&" => ("this operator is a word", "write `and`", Some("and")),
+            "||" | "|" => ("this operator is a word", "write `or`", Some("or")),
+            "!" if !at_start => ("this operator is a word", "write `not`", Some("not ")),
             "*" if before.ends_with('*') => ("`**` is not an operator", "write `^`", None),
             "//" => ("`//` does not start a comment", "write `#`", Some("#")),
             "/" if before.ends_with('/') => ("`//` does not start a comment", "write `#`", None),
@@ -92,6 +88,28 @@ impl Site<'_> {
                 "write numbers as `1_000` or `10^6`, and two as `3 4`",
                 None,
             ),
+            word if !word.is_empty()
+                && self.expected.has(Rule::ELSE)
+                && before.trim_end().ends_with('}') =>
+            {
+                (
+                    "only `else` may follow a `}`",
+                    "put the next statement on a line of its own",
+                    None,
+                )
+            }
+            word if in_expression
+                && (self.expected.may_end() || self.expected.has(Rule::close_insertion))
+                && word.starts_with(|c| c == ',' || c == '"' || is_letter(c))
+                && !is_keyword(word)
+                && !self.expected.has(Rule::POPULATION) =>
+            {
+                (
+                    "there is more than one value here",
+                    "put an operator between them, or join them as text: `\"{a} {b}\"`",
+                    None,
+                )
+            }
             _ => return None,
         };
         let mistake = self.error(self.found.clone(), message).hint(hint);

@@ -61,18 +61,26 @@ impl Site<'_> {
 
     /// `step 0`
     fn missing_board(&self) -> Option<Diagnostic> {
-        let word = self.word();
+        let word = Some(self.word()).filter(|word| word.starts_with(is_letter))?;
         let mended = format!("board {word}");
         let is_source =
             SOURCES.contains(&word) || closest(word, self.expected.keywords()).is_some();
-        let fits = self.expected.has(Rule::BOARD) && !is_source && word.starts_with(is_letter);
-        (fits && self.is_mended_by(&self.found, &mended)).then(|| {
-            self.error(self.found.clone(), format!("expected `board` before {}", quoted(word)))
-                .hint(format!(
-                    "write {}",
-                    quoted(&format!("{} {mended}", self.previous_word()).trim())
-                ))
-                .fix(mended)
+        if !self.expected.has(Rule::BOARD) || is_source || !self.is_mended_by(&self.found, &mended)
+        {
+            return None;
+        }
+        let write = |kind| quoted(format!("{} {kind} {word}", self.previous_word()).trim_start());
+        let error = |wanted| {
+            self.error(self.found.clone(), format!("expected {wanted} before {}", quoted(word)))
+        };
+        Some(if self.expected.has(Rule::PATTERN) && word.starts_with(char::is_alphabetic) {
+            error("`board` or `pattern`").hint(format!(
+                "write {} or {}",
+                write("board"),
+                write("pattern")
+            ))
+        } else {
+            error("`board`").hint(format!("write {}", write("board"))).fix(mended)
         })
     }
 
@@ -185,24 +193,33 @@ impl Site<'_> {
 
     /// Adds the forms of the last keyword before `end`.
     fn with_usage(&self, mistake: Diagnostic, end: usize) -> Diagnostic {
-        let mut words = self.text[..end].split(|c| !is_letter(c)).filter(|word| !word.is_empty());
-        let names_something = |word: &&str| {
-            let before = &self.text[..word.as_ptr().addr() - self.text.as_ptr().addr()];
-            !Expected::after(before).keywords().contains(&&*word.to_lowercase())
-        };
-        let keyword = words
-            .by_ref()
-            .rev()
-            .filter(|word| !word.eq_ignore_ascii_case("board") && is_keyword(word))
-            .take(4)
-            .find(|word| !names_something(word));
-        let forms = phrasebook::phrases(keyword.unwrap_or_default());
+        let forms = phrasebook::phrases(self.last_keyword(end).unwrap_or_default());
         let forms: Vec<_> = forms.map(|phrase| format!("`{}`", phrase.form)).collect();
         mistake.hint(match &forms[..] {
-            [] if self.expected.has(Rule::board_name) => "write `board 0` or `board main`".into(),
+            _ if self.expected.has(Rule::board_number) => "write `board 0` or `board main`".into(),
+            _ if self.expected.has(Rule::plus) && self.expected.has(Rule::close) => {
+                "close the parenthesis with `)`; a `,` goes between the arguments of a call".into()
+            }
             [] => "write `NAME = EXPRESSION` to assign, or `NAME(ARGUMENT, ...)` to call".into(),
             forms => format!("the form is {}", one_of(forms)),
         })
+    }
+
+    /// Passes over `board`, and over names that are only spelt like keywords.
+    fn last_keyword(&self, end: usize) -> Option<&str> {
+        const MOST_TRIES: usize = 4;
+        let last_word = |end: usize| {
+            let end = self.text[..end].trim_end_matches(|c| !is_letter(c)).len();
+            Some(word_before(self.text, end)).filter(|word| !word.is_empty())
+        };
+        std::iter::successors(last_word(end), |word| last_word(word.start))
+            .map(|range| (range.start, &self.text[range]))
+            .filter(|(_, word)| !word.eq_ignore_ascii_case("board") && is_keyword(word))
+            .take(MOST_TRIES)
+            .find(|(start, word)| {
+                Expected::after(&self.text[..*start]).keywords().contains(&&*word.to_lowercase())
+            })
+            .map(|(_, word)| word)
     }
 
     fn unknown_word(&self, range: Range<usize>, meant: &str) -> Diagnostic {

@@ -14,6 +14,8 @@ mod mistakes;
 mod parse;
 mod phrasebook;
 mod scan;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub use decode::{decode, pattern_format};

@@ -1,5 +1,6 @@
 //! Tests of the real binary that need nothing but Rust.
 
+mod check;
 mod embed;
 #[cfg(unix)]
 mod faults;
@@ -9,6 +10,8 @@ mod init;
 mod manual;
 mod pattern_files;
 mod patterns;
+mod fmt;
+mod lsp;
 mod run;
 mod sandbox;
 #[path = "../support/mod.rs"]

@@ -3,5 +3,6 @@
 mod conformance;
 mod games;
 mod patterns;
+mod mistakes;
 #[path = "../support/mod.rs"]
 mod support;
