@@ -49,7 +49,7 @@ impl Expected {
             Slot::Tally => &[tally_name],
             Slot::Pattern => &[pattern],
             Slot::Path => &[path],
-            Slot::Script => &[script_path],
+            Slot::Script => return self.0 == [text],
         })
     }
 
@@ -72,6 +72,9 @@ impl Expected {
         const MOST_CHOICES: usize = 5;
         if let Some(thing) = self.0.iter().find_map(|&rule| noun(rule)) {
             return thing.to_owned();
+        }
+        if self.allows(Slot::Script) {
+            return "the name of a script in quotes".to_owned();
         }
         if self.has(Rule::PATTERN) {
             return "a source of cells, such as `board S` or `pattern glider`".to_owned();
@@ -98,7 +101,7 @@ fn noun(rule: Rule) -> Option<&'static str> {
         Rule::height => "a height",
         Rule::count | Rule::amount => "a number",
         Rule::angle => "an angle",
-        Rule::path | Rule::script_path => "a file name in quotes",
+        Rule::path => "a file name in quotes",
         Rule::string => "text in quotes",
         Rule::rule_text => "a rule",
         Rule::pattern => "the name of a pattern",

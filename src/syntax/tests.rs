@@ -79,8 +79,7 @@ fn only_four_escapes_change_text() {
 fn lines_of_one_shape_keep_their_own_digits() {
     let lines = ["board b1 xy 12 -3 add board 4", "board b2 xy 56 -7 add board 8"];
     let [first, second] = lines.map(meaning);
-    let [first, second] = [first.strip_suffix(']').unwrap(), second.as_str()];
-    assert_eq!(meaning(&lines.join("\n")), format!("{first}{second}"));
+    assert_eq!(meaning(&lines.join("\n")), format!("{first}{second}").replace("][", ", "));
     assert!(second.contains("b2") && second.contains("56"));
 }
 

@@ -4,14 +4,14 @@ mod check;
 mod embed;
 #[cfg(unix)]
 mod faults;
+mod fmt;
 mod games;
 mod golden;
 mod init;
+mod lsp;
 mod manual;
 mod pattern_files;
 mod patterns;
-mod fmt;
-mod lsp;
 mod run;
 mod sandbox;
 #[path = "../support/mod.rs"]

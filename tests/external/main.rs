@@ -2,7 +2,7 @@
 
 mod conformance;
 mod games;
-mod patterns;
 mod mistakes;
+mod patterns;
 #[path = "../support/mod.rs"]
 mod support;

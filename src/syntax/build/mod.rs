@@ -104,7 +104,7 @@ impl<'a> Builder<'a> {
     }
 
     fn include(&mut self, parts: &mut Nodes) -> Built<Box<Include>> {
-        let Expr { span, kind } = self.value(parts)?;
+        let Expr { span, kind } = self.atom(parts.pop())?;
         let ExprKind::Text(symbol) = kind else {
             return Err(self
                 .mistake(span, "the name of an included file cannot be computed")
