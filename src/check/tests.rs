@@ -69,6 +69,8 @@ fn one_mistake_is_reported_once() {
         "define f(a b) {\nprint a\n}\nf(1, 2)",
         "for i in 3 {\nprint i\nbreak\n}",
         "define f() {\nboard a clear\ndefine g() { }\nf()",
+        "repeat 1 {\n  if 1 < 2 print 1\n}",
+        "if 1 < 2\n  repeat 1 {\n  }\n}",
         "include \"missing\"\nf(n, board a)",
     ] {
         assert_eq!(findings(script).len(), 1, "{script}: {:?}", findings(script));

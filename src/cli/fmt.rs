@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anstyle::AnsiColor;
 
 use super::scripts::{self, Saved};
-use super::{Status, draw, files};
+use super::{Status, draw, files, paint, pattern_files};
 use crate::diagnostic::{Code, Diagnostic, Problem, Result, SourceFile, printable};
 use crate::syntax;
 
@@ -54,15 +54,11 @@ fn format(saved: &Saved, only_check: bool) -> Result<Status, Vec<Diagnostic>> {
     let changed = bytes != saved.bytes;
     match &saved.path {
         _ if only_check && changed => {
-            std::io::Write::write_all(
-                &mut anstream::stdout(),
-                changes(&file, &formatted).as_bytes(),
-            )
-            .ok();
+            paint::say(&changes(&file, &formatted)).map_err(alone)?;
             return Ok(Status::Disagreed);
         }
         _ if only_check => Ok(()),
-        None => super::pattern_files::print(&bytes),
+        None => pattern_files::print(&bytes),
         Some(path) if changed => files::write_atomically(path, |out| {
             out.write_all(&bytes).map_err(|error| files::failure("write", path, &error))
         }),
@@ -96,7 +92,9 @@ fn changes(file: &SourceFile, formatted: &str) -> String {
             writeln!(diff, "{note}@@ {name}:{number}{note:#}").ok();
         }
         writeln!(diff, "{removed}-{}{removed:#}", printable(old)).ok();
-        new.map(|new| writeln!(diff, "{added}+{}{added:#}", printable(new)));
+        if let Some(new) = new {
+            writeln!(diff, "{added}+{}{added:#}", printable(new)).ok();
+        }
     }
     if diff.is_empty() {
         writeln!(diff, "{note}@@ {name}{note:#}: only its encoding or line ends would change").ok();

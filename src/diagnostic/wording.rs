@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 /// The most characters of a user's word that a message repeats.
 const QUOTED_CHARS: usize = 40;
+/// The most names that are compared with a misspelt one.
+const CANDIDATES: usize = 10_000;
 
 /// The candidate that `word` is most likely a slip for, if any is near enough.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -20,6 +22,7 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     };
     candidates
         .into_iter()
+        .take(CANDIDATES)
         .filter(|candidate| candidate.len() <= 4 * QUOTED_CHARS)
         .map(|candidate| (distance(candidate), candidate))
         .filter(|&(edits, _)| edits <= allowed)

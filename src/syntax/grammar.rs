@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
+use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Span;
 
@@ -130,8 +131,15 @@ impl Rule {
 }
 
 pub fn is_keyword(word: &str) -> bool {
-    let mut keywords = Rule::all_rules().iter().filter_map(|rule| rule.keyword());
-    keywords.any(|keyword| keyword.eq_ignore_ascii_case(word))
+    /// A word that is short enough to be a keyword, in lower case, as one number.
+    fn packed(word: &str) -> Option<u128> {
+        let pack = |packed, byte: u8| packed << 8 | u128::from(byte.to_ascii_lowercase());
+        (word.len() <= size_of::<u128>()).then(|| word.bytes().fold(0, pack))
+    }
+    static KEYWORDS: LazyLock<FxHashSet<u128>> = LazyLock::new(|| {
+        Rule::all_rules().iter().filter_map(|rule| packed(rule.keyword()?)).collect()
+    });
+    packed(word).is_some_and(|word| KEYWORDS.contains(&word))
 }
 
 pub fn is_reserved(word: &str) -> bool {

@@ -1,8 +1,7 @@
 //! A script as a series of lines, each with its tokens or its mistake.
 //!
 //! The grammar takes microseconds over a line, but a long script is made by a program and has few
-//! *shapes*: lines that differ only in their digits have the same tokens at the same places. So
-//! each shape goes through the grammar once.
+//! [shapes](super::shape) of line. So each shape goes through the grammar once.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -10,8 +9,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::grammar::{self, Nodes, Token};
-use super::mistakes;
 use super::scan::{Scan, scan};
+use super::{mistakes, shape};
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
 
 /// How many shapes are remembered, and how long one may be.
@@ -55,10 +54,9 @@ impl<'a> Lines<'a> {
         Line { span, words, tokens: tokens.map(Rc::from).map_err(broken) }
     }
 
-    fn recall_or_read(&mut self, text: &[u8]) -> Line {
+    fn recall_or_read(&mut self, text: &str) -> Line {
         let span = Span::from(self.next..self.next + text.len());
-        self.shape.clear();
-        self.shape.extend(text.iter().map(|&byte| if byte.is_ascii_digit() { b'0' } else { byte }));
+        shape::trace(text, &mut self.shape);
         if let Some((tokens, words)) = self.shapes.get(&self.shape) {
             return Line { span, words: *words, tokens: Ok(tokens.clone()) };
         }
@@ -77,8 +75,8 @@ impl Iterator for Lines<'_> {
     type Item = Line;
 
     fn next(&mut self) -> Option<Line> {
-        let rest = self.file.text().as_bytes().get(self.next..).filter(|rest| !rest.is_empty())?;
-        let text = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
+        let rest = self.file.text().get(self.next..).filter(|rest| !rest.is_empty())?;
+        let text = &rest[..memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())];
         let line = if text.len() > SHAPE_BYTES { self.read() } else { self.recall_or_read(text) };
         self.next = line.span.end as usize + 1;
         Some(line)

@@ -14,6 +14,7 @@ mod mistakes;
 mod parse;
 mod phrasebook;
 mod scan;
+mod shape;
 #[cfg(test)]
 mod tests;
 mod tree;

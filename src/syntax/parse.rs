@@ -83,6 +83,9 @@ struct OpenBlock {
 impl Parser<'_> {
     /// Says whether the blocks are still within the nesting limit.
     fn line(&mut self, line: Line) -> bool {
+        while line.words > 0 && self.ends_unopened_block(line.span) {
+            drop(self.close(line.span, line.span));
+        }
         for clause in line.nodes().filter(|node| node.rule == Rule::clause) {
             if let Err(mistake) = self.clause(clause, line.span) {
                 self.report(mistake, clause.span);
@@ -141,8 +144,16 @@ impl Parser<'_> {
         }
     }
 
+    /// A block that lacks its `{` may lack its `}` too, so indentation has to say where it ends.
+    fn ends_unopened_block(&self, line: Span) -> bool {
+        self.open.last().is_some_and(|block| {
+            let closes = || self.file.slice(line).trim_start().starts_with('}');
+            matches!(block.head, Head::Unopened)
+                && self.indentation(line) + usize::from(closes()) <= block.indentation
+        })
+    }
+
     fn begin(&mut self, head: Head, start: u32, brace: Span, line: Span) {
-        self.open.pop_if(|block| matches!(block.head, Head::Unopened));
         let indentation = self.indentation(line);
         self.open.push(OpenBlock { head, start, brace, indentation, statements: Vec::new() });
     }

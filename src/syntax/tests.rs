@@ -132,6 +132,17 @@ proptest! {
     #![proptest_config(seeded(4000))]
 
     #[test]
+    fn the_grammar_cannot_tell_lines_of_one_shape_apart(line in slipped_line()) {
+        let line = line.replace('\n', " ");
+        let mut shape = Vec::new();
+        shape::trace(&line, &mut shape);
+        let twin = shape.iter().map(|&byte| if byte == shape::BLANK { b'q' } else { byte });
+        let twin = String::from_utf8(twin.collect()).unwrap();
+        let tokens = |line| format!("{:?}", grammar::tokenize(line).ok());
+        prop_assert_eq!(tokens(&line), tokens(&twin));
+    }
+
+    #[test]
     fn a_script_is_refused_with_a_place_or_formatted_without_a_change_of_meaning(
         lines in prop::collection::vec(slipped_line(), 1..3),
     ) {
