@@ -29,7 +29,7 @@ use crate::syntax::{Procedure, Script, Symbol};
 use checker::Checker;
 use findings::Findings;
 
-pub use names::{Binding, Kind, Names, Place};
+pub use names::{Kind, Names, Place};
 
 /// Parses `file` and all that it includes, and reports every mistake.
 pub fn check(

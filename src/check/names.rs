@@ -16,7 +16,8 @@ pub struct Names {
     /// The open blocks, outermost first. Within one, boards and variables may not share a name.
     blocks: Vec<(Span, FxHashMap<Symbol, Id>)>,
     /// A file whose every use of a name is recorded.
-    mentions: Option<(Arc<SourceFile>, Vec<(Span, Id)>)>,
+    indexed: Option<Arc<SourceFile>>,
+    mentions: Vec<(Span, Id)>,
 }
 
 pub struct Binding {
@@ -59,13 +60,12 @@ pub struct Id(usize);
 
 impl Names {
     pub(super) fn with_mentions_in(file: &Arc<SourceFile>) -> Self {
-        Self { mentions: Some((file.clone(), Vec::new())), ..Self::default() }
+        Self { indexed: Some(file.clone()), ..Self::default() }
     }
 
     /// What the name at `offset` of the indexed file stands for.
     pub fn at(&self, offset: u32) -> Option<&Binding> {
-        let (_, mentions) = self.mentions.as_ref()?;
-        mentions.iter().find(|(span, _)| span.touches(offset)).map(|&(_, id)| &self[id])
+        self.mentions.iter().find(|(span, _)| span.touches(offset)).map(|&(_, id)| &self[id])
     }
 
     /// All that may be named at `offset` of `file`.
@@ -131,10 +131,8 @@ impl Names {
     }
 
     pub(super) fn mention(&mut self, file: &Arc<SourceFile>, span: Span, id: Id) {
-        if let Some((indexed, mentions)) = &mut self.mentions
-            && Arc::ptr_eq(indexed, file)
-        {
-            mentions.push((span, id));
+        if self.indexed.as_ref().is_some_and(|indexed| Arc::ptr_eq(indexed, file)) {
+            self.mentions.push((span, id));
         }
     }
 

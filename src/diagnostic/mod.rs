@@ -8,6 +8,6 @@ mod wording;
 
 pub use code::Code;
 pub use problem::{Problem, Result};
-pub use report::{Diagnostic, Label, Severity};
+pub use report::{Diagnostic, Label};
 pub use source::{Position, SourceFile, Span};
 pub use wording::{closest, counted, is_invisible, one_of, printable, printable_lines, quoted};

@@ -188,30 +188,6 @@ impl Source {
     }
 }
 
-impl Operator {
-    pub fn spelling(self) -> &'static str {
-        match self {
-            Self::Add => "+",
-            Self::Subtract => "-",
-            Self::Multiply => "*",
-            Self::Divide => "/",
-            Self::Remainder => "%",
-            Self::Power => "^",
-            Self::Equal => "==",
-            Self::NotEqual => "!=",
-            Self::Less => "<",
-            Self::LessOrEqual => "<=",
-            Self::Greater => ">",
-            Self::GreaterOrEqual => ">=",
-            Self::Matches => "matches",
-            Self::Covers => "covers",
-            Self::Contains => "contains",
-            Self::And => "and",
-            Self::Or => "or",
-        }
-    }
-}
-
 impl From<&str> for Symbol {
     fn from(text: &str) -> Self {
         Self(Arc::new(text.into()))
