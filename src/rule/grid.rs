@@ -64,8 +64,9 @@ impl Grid {
             return Some((x, y));
         }
         let wrap = |at: i64, side: Option<u32>| side.map_or(at, |side| at.rem_euclid(side.into()));
+        // A Klein bottle shifts the way that Golly runs it; its manual draws the other way.
         let mirror = |at: i64, crossed: i64, shifted: bool| {
-            if crossed == 0 { at } else { i64::from(shifted) - 1 - at }
+            if crossed == 0 { at } else { -1 - at - i64::from(shifted) }
         };
         let (x, y) = match self.edges {
             Edges::Dead => return None,
@@ -79,5 +80,30 @@ impl Grid {
             Edges::Sphere => (y - down, x - across),
         };
         Some((wrap(x, self.width), wrap(y, self.height)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rule::RuleSpec;
+
+    /// Each picture is a grid of lettered cells with what bgolly shows round it.
+    #[test]
+    fn edges_join_as_in_golly() {
+        for (suffix, picture) in [
+            (":P2,2", ".... .AB. .CD. ...."),
+            (":T4+1,2", "GHEFGH DABCDA HEFGHE ABCDAB"),
+            (":K4*,2", "EHGFEH DABCDA HEFGHE ADCBAD"),
+            (":K4*+1,2", "HGFEHG DABCDA HEFGHE DCBADC"),
+            (":K2,4*+1", "HGHG FABE DCDC BEFA HGHG FABE"),
+            (":C3,2", "AFEDC FABCD CDEFA DCBAF"),
+            (":S2", "AACB AABC BCDD CBDD"),
+        ] {
+            let grid = RuleSpec::parse(&format!("Life{suffix}")).unwrap().grid.unwrap();
+            let [width, height] = [grid.width, grid.height].map(|side| i64::from(side.unwrap()));
+            let letter = |(x, y)| char::from(b'A' + (y * width + x) as u8);
+            let row = |y| (-1..=width).map(|x| grid.resolve(x, y).map_or('.', letter)).collect();
+            assert_eq!((-1..=height).map(row).collect::<Vec<String>>().join(" "), picture);
+        }
     }
 }

@@ -25,6 +25,12 @@ fn each_file_matches_bgolly_or_is_refused_by_family() {
     assert!(read.len() > 200, "only {} files were read", read.len());
     let compare = |file: &Value| {
         let (folder, path) = (Folder::new(), file["file"].as_str().unwrap());
+        // bgolly cannot save the position of a pattern under a flashing background.
+        if file["rule"].as_str().unwrap().starts_with("B0") {
+            bgolly(&folder, "QuickLife", path, 0, "golly.rle");
+            folder.life(["diff", "--shape", path, "golly.rle"]).succeeds();
+            return;
+        }
         let has_marks =
             info.stderr.contains(path) && folder.life(["info", path]).stderr.contains("marks");
         let algorithm = if has_marks {
@@ -52,7 +58,7 @@ fn bgolly_reads_what_we_write() {
         ("", "B3/S23", runs, &simple[..]),
         ("#CXRLE Pos=-1000,77\n", "B3/S23", runs, &simple[..5]),
         ("#CXRLE Pos=5,-3 Gen=7\n", "B2-a/S12", runs, &simple[..4]),
-        ("", "B3/S23:T301,100+3", runs, &simple[..4]),
+        ("", "B3/S23:T501,200+3", runs, &simple[..4]),
         ("#CXRLE Pos=0,0\n", "B3/S23:K9*,8", "bo$2bo$3o!", &simple[..4]),
         ("#CXRLE Pos=-40,-2\n", "345/2/256:P0,7", states, &simple[..4]),
     ] {

@@ -95,7 +95,7 @@ fn rules_on_grids() {
 fn each_isotropic_letter() {
     let letters = ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce"];
     let rules = (1..).zip(letters).flat_map(|(count, letters)| {
-        letters.chars().map(move |letter| format!("B{count}{letter}/S{count}-{letter}"))
+        letters.chars().map(move |letter| format!("B{count}{letter}/S{count}{letter}"))
     });
     agree(rules, &[1]);
 }
