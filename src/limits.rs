@@ -44,7 +44,7 @@ pub const SHOWN_FAILURES: usize = 20;
 /// Bytes in a pattern file that is read or written, before gzip.
 pub const PATTERN_FILE_BYTES: usize = 512 << 20;
 /// Live cells in a file of any format but macrocell, which does not list them.
-pub const LISTED_CELLS: u64 = 1 << 32;
+pub const LISTED_CELLS: u64 = 1 << 30;
 /// Bits in a run count, and in the offset of a cell from the corner of a file that lists cells.
 pub const LISTED_OFFSET_BITS: u32 = 60;
 /// Levels in a macrocell file: enough for any coordinate, on either side of 0.

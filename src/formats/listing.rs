@@ -8,7 +8,7 @@ use super::text::too_far;
 use crate::budget::Budget;
 use crate::diagnostic::{Problem, Result};
 use crate::limits;
-use crate::pattern::{Cells, Int, Node, NodeId, PlacedTile, Rect, TILE, ones};
+use crate::pattern::{Cells, Int, Node, NodeId, PlacedTile, Rect, TILE, TILE_BITS, ones};
 
 /// Each tile costs a pass over its rows, however few cells it has.
 const BYTES_PER_TILE: u64 = 16;
@@ -27,8 +27,9 @@ pub fn rows(
     mut visit: impl FnMut(&Row) -> Result<()>,
 ) -> Result<()> {
     let cells = cells.at_origin();
-    // The root may be up to twice as large as the cells need, or straddle a far larger square.
-    let cells = if cells.level() > 40 { cells.realigned(budget)? } else { cells };
+    // Cells that straddle the middle of a vast root need a smaller one before they can be listed.
+    let is_vast = cells.level() + TILE_BITS > limits::LISTED_OFFSET_BITS as usize;
+    let cells = if is_vast { cells.realigned(budget)? } else { cells };
     let count = usize::try_from(cells.root().tile_count()).unwrap_or(usize::MAX);
     budget.afford(count.saturating_mul(size_of::<PlacedTile>()))?;
     let [left, top] = [&cells.origin().x, &cells.origin().y].map(i64::try_from);

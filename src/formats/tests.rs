@@ -237,7 +237,7 @@ fn a_vast_pattern_is_saved_only_as_a_macrocell() {
 #[test]
 fn a_long_run_stays_within_the_memory_budget() {
     let budget = Budget { max_memory: 1 << 20, ..Budget::default() };
-    let problem = read_rle("4000000000o!", 2, &budget).unwrap_err();
+    let problem = read_rle("1000000000o!", 2, &budget).unwrap_err();
     assert_eq!(problem.code, crate::diagnostic::Code::Memory);
 }
 

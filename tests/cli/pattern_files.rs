@@ -50,6 +50,20 @@ fn a_bad_file_is_shown_with_the_line_that_loaded_it() {
 }
 
 #[test]
+fn sources_and_the_rle_query_agree() {
+    let script = r#"board 0 add apgcode "xq4_153" flip y
+expect board 0 == file "glider.rle"
+board 0 rle
+board 1 rule 345/2/4
+board 1 add rle "A2B$2.C!"
+board 1 rle
+board 1 add rle "2o?!""#;
+    let outcome = folder().life(["run", "--quiet", "-e", script]);
+    outcome.exits(2).stdout_is("bo$2bo$3o!\nA2B$2.C!\n").stderr_has("-e:7:20");
+    assert!(!outcome.stderr.contains("expect"), "{outcome}");
+}
+
+#[test]
 fn what_a_format_loses_is_named() {
     let folder = Folder::new().with("brain.rle", "x = 2, y = 1, rule = /2/3:T8,8\nAB!");
     let outcome = folder.life(["convert", "brain.rle", "--to", "cells"]);

@@ -38,7 +38,7 @@ struct Decoder<'a, 'b> {
     at: usize,
     x: i64,
     y: i64,
-    /// Live cells in the long runs so far, which is all that can outgrow the file.
+    /// Live cells so far, less those of blocks, which cannot outgrow the file.
     listed: u64,
 }
 
