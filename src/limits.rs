@@ -80,6 +80,8 @@ pub const RECORD_BYTES: usize = 256 << 20;
 
 /// Bytes of output that are kept for comparing.
 pub const COMPARED_BYTES: usize = 64 << 20;
+/// Lines that a diff compares, from the first that differs. Pass or fail depends on them all.
+pub const DIFF_LINES: usize = 2_000_000;
 /// Bytes of saves that one run keeps in memory instead of writing them.
 pub const HELD_SAVE_BYTES: usize = 256 << 20;
 

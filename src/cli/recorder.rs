@@ -62,7 +62,7 @@ pub fn read_golden(path: &Path) -> Result<Option<Vec<u8>>> {
     Disk::new(None, &[]).read(path, 4 * limits::COMPARED_BYTES).map(Some)
 }
 
-/// Its files are known by [`Disk::identity`].
+/// Its files are known by [`Host::identity`].
 struct Recorder<'a> {
     run: Run<'a>,
     disk: Disk,
@@ -76,7 +76,7 @@ struct Recorder<'a> {
 
 impl Host for Recorder<'_> {
     fn read(&mut self, path: &Path, most: usize) -> Result<Vec<u8>> {
-        let identity = self.disk.identity(path);
+        let identity = self.identity(path);
         if let Some(content) = self.held.get(&identity) {
             return Ok(content.clone());
         }
@@ -88,7 +88,7 @@ impl Host for Recorder<'_> {
     }
 
     fn write(&mut self, save: &Save, fill: Fill) -> Result<Saved> {
-        let identity = self.disk.identity(save.path);
+        let identity = self.identity(save.path);
         match self.run.saves {
             Saves::InMemory => self.hold(save, identity, fill).map(|()| Saved::Done),
             Saves::OnDisk(_) if self.read.contains(&identity) => {
@@ -116,7 +116,8 @@ impl Host for Recorder<'_> {
     }
 
     fn identity(&mut self, path: &Path) -> PathBuf {
-        self.disk.identity(path)
+        // A path may pass through a folder that only a save held in memory has made.
+        self.disk.identity(&interp::normalize(&self.disk.identity(path)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! How one output differs from another: text line by line, boards cell by cell.
 
+mod align;
 mod blocks;
 mod overlay;
 #[cfg(test)]
@@ -9,6 +10,8 @@ use std::fmt;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices, diff_ratio, group_diff_ops};
 
+use crate::limits;
+use align::align;
 use blocks::{Block, blocks};
 use overlay::Overlay;
 
@@ -45,23 +48,25 @@ pub enum Mark {
 impl Diff {
     /// Empty if the texts have the same lines.
     pub fn between(old: &str, new: &str) -> Self {
-        let (old, new) = (blocks(old), blocks(new));
         let mut diff = Self::default();
-        let (mut line, mut counted) = (1, 0);
-        for hunk in group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT) {
-            let start = hunk[0].new_range().start.clamp(counted, new.len());
-            line += new[counted..start].iter().flat_map(|block| block.lines()).count();
-            counted = start;
-            diff.line(Mark::Note, &format!("@@ line {line}"));
-            for operation in hunk {
-                match operation.as_tag_tuple() {
-                    (DiffTag::Equal, kept, _) => old[kept].iter().for_each(|&it| diff.context(it)),
-                    (DiffTag::Delete, removed, _) => diff.replace(&old[removed], &[]),
-                    (DiffTag::Insert, _, added) => diff.replace(&[], &new[added]),
-                    (DiffTag::Replace, removed, added) => diff.replace(&old[removed], &new[added]),
-                }
-            }
+        if old == new {
+            return diff;
         }
+        let is_long = |text| line_end(text, limits::DIFF_LINES).is_some();
+        if !is_long(old) && !is_long(new) {
+            diff.compare(old, new, 1);
+            return diff;
+        }
+        let pairs = old.split_inclusive('\n').zip(new.split_inclusive('\n'));
+        let skipped = pairs.take_while(|(old, new)| old == new).count();
+        let [old, new] = [old, new].map(|text| {
+            let rest = &text[line_end(text, skipped).unwrap_or(text.len())..];
+            &rest[..line_end(rest, limits::DIFF_LINES).unwrap_or(rest.len())]
+        });
+        diff.compare(old, new, skipped + 1);
+        let note =
+            format!("@@ only {} lines from the first change are compared", limits::DIFF_LINES);
+        diff.line(Mark::Note, &note);
         diff
     }
 
@@ -76,6 +81,26 @@ impl Diff {
         self.ends
             .iter()
             .map(move |&(mark, end)| (mark, &self.text[std::mem::replace(&mut start, end)..end]))
+    }
+
+    /// `line` is the number of the first line of `new`.
+    fn compare(&mut self, old: &str, new: &str, mut line: usize) {
+        let (old, new) = (blocks(old), blocks(new));
+        let mut counted = 0;
+        for hunk in group_diff_ops(align(&old, &new), CONTEXT) {
+            let start = hunk[0].new_range().start.clamp(counted, new.len());
+            line += new[counted..start].iter().flat_map(|block| block.lines()).count();
+            counted = start;
+            self.line(Mark::Note, &format!("@@ line {line}"));
+            for operation in hunk {
+                match operation.as_tag_tuple() {
+                    (DiffTag::Equal, kept, _) => old[kept].iter().for_each(|&it| self.context(it)),
+                    (DiffTag::Delete, removed, _) => self.replace(&old[removed], &[]),
+                    (DiffTag::Insert, _, added) => self.replace(&[], &new[added]),
+                    (DiffTag::Replace, removed, added) => self.replace(&old[removed], &new[added]),
+                }
+            }
+        }
     }
 
     fn context(&mut self, block: Block) {
@@ -146,6 +171,12 @@ impl Diff {
     fn end_line(&mut self) {
         self.push(Mark::Same, "\n");
     }
+}
+
+/// Where the first `count` lines end, if there are that many.
+fn line_end(text: &str, count: usize) -> Option<usize> {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+    std::iter::once(0).chain(ends).nth(count)
 }
 
 /// For each character of two lines, whether it differs; `None` if the lines are hardly alike.

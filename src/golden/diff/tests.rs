@@ -75,6 +75,13 @@ fn a_large_board_is_cut_down_to_its_changes() {
     check(&board('.'), &board('x'), expected);
 }
 
+#[test]
+fn a_change_after_millions_of_lines_is_still_found() {
+    let same = "\n".repeat(limits::DIFF_LINES + 5);
+    let diff = Diff::between(&format!("{same}a\n"), &format!("{same}b\n")).to_string();
+    assert!(diff.starts_with(&format!("@@ line {}\n- a\n+ b\n", same.len() + 1)), "{diff}");
+}
+
 fn output() -> impl Strategy<Value = String> {
     let line = r"\+-{0,2}\+( xy -?[01] [01])?\n|\|[.x]{1,2}\|\n|[aé]?\n";
     prop::collection::vec(line, 0..10).prop_map(|lines| lines.concat())
