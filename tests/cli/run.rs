@@ -17,7 +17,7 @@ fn a_script_comes_from_a_file_stdin_or_the_command_line() {
 #[test]
 fn a_wrong_first_word_is_a_missing_file_or_a_misspelt_command() {
     Folder::new().life(["gone.life"]).exits(2).stderr_has("`gone.life`: there is no such file");
-    Folder::new().life(["rnu"]).exits(2).stderr_has("'run'");
+    Folder::new().life(["runn"]).exits(2).stderr_has("'run'");
 }
 
 #[test]
