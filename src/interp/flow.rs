@@ -175,7 +175,7 @@ impl Machine<'_> {
     fn pass(&mut self, procedure: &Procedure, arguments: &[Expr]) -> Result<usize> {
         let bindings = arguments.iter().map(|argument| match argument.as_board() {
             Some(board) => self.board(board).map(Binding::Board),
-            None => self.eval(argument).map(Binding::Value),
+            None => self.eval_to_keep(argument).map(Binding::Value),
         });
         let bindings: Vec<_> = bindings.collect::<Result<_>>()?;
         let first = self.scope.len();

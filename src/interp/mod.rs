@@ -22,6 +22,8 @@ mod session;
 mod source;
 mod step;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod trail;
 mod value;
 

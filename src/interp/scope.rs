@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{At, BoardId, Machine, Result, Value};
 use crate::diagnostic::{Code, Problem, Span, quoted};
@@ -18,6 +18,8 @@ pub struct Scope {
     pub frame: usize,
     /// Blocks in progress. Outside them all, a `let` is global.
     pub blocks: usize,
+    /// Bytes of the values that have been stored since all of them were last counted.
+    uncounted: usize,
 }
 
 struct Local {
@@ -81,14 +83,14 @@ impl IndexMut<usize> for Scope {
 impl Machine<'_> {
     pub fn declare(&mut self, name: &Name, value: &Expr) -> Result<()> {
         if self.scope.blocks > 0 {
-            let value = self.eval(value)?;
+            let value = self.eval_to_keep(value)?;
             self.scope.bind(&name.symbol, Binding::Value(value));
             return Ok(());
         }
         let overrides = &self.session.options.overrides;
         let value = match overrides.iter().rfind(|(set, _)| **set == *name.symbol) {
             Some((_, text)) => Value::read(text)?,
-            None => self.eval(value)?,
+            None => self.eval_to_keep(value)?,
         };
         self.session.globals.insert(name.symbol.clone(), value);
         Ok(())
@@ -101,8 +103,31 @@ impl Machine<'_> {
     }
 
     pub fn assign(&mut self, name: &Name, value: &Expr) -> Result<()> {
-        *self.variable(&name.symbol, name.span)? = self.eval(value)?;
+        *self.variable(&name.symbol, name.span)? = self.eval_to_keep(value)?;
         Ok(())
+    }
+
+    /// Evaluates what a variable is to hold, within the memory budget for all of them together.
+    pub fn eval_to_keep(&mut self, expr: &Expr) -> Result<Value> {
+        let value = self.eval(expr)?;
+        self.scope.uncounted += value.bytes();
+        if self.scope.uncounted < self.budget.max_memory / 8 {
+            return Ok(value);
+        }
+        self.scope.uncounted = 0;
+        let locals = self.scope.locals.iter().filter_map(|local| match &local.binding {
+            Binding::Value(value) => Some(value),
+            _ => None,
+        });
+        let mut texts = FxHashSet::default();
+        let distinct = (locals.chain(self.session.globals.values()).chain([&value]))
+            .filter(|value| !matches!(value, Value::Text(text) if !texts.insert(text.as_ptr())));
+        if distinct.map(Value::bytes).sum::<usize>() <= self.budget.max_memory / 2 {
+            return Ok(value);
+        }
+        Err(Problem::new(Code::Memory, "the variables do not fit in memory")
+            .hint("allow more with `--max-memory`, or keep fewer large values at once"))
+        .at(expr.span)
     }
 
     pub fn variable(&mut self, name: &Symbol, span: Span) -> Result<&mut Value> {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use dashu_int::ops::BitTest;
+
 use super::arithmetic;
 use crate::diagnostic::Result;
 use crate::pattern::Int;
@@ -41,6 +43,15 @@ impl Value {
             Self::Int(_) => "a number",
             Self::Text(_) => "text",
             Self::Bool(_) => "a condition",
+        }
+    }
+
+    /// The memory of its digits or characters.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Int(number) => number.bit_len() / 8,
+            Self::Text(text) => text.len(),
+            Self::Bool(_) => 0,
         }
     }
 

@@ -98,6 +98,19 @@ fn the_boards_together_keep_to_the_memory_budget() {
 }
 
 #[test]
+fn so_do_the_variables() {
+    let run = |argument: &str| {
+        let script = format!(
+            "let big = \"x\"\nrepeat 16 {{ big = \"{{big}}{{big}}\" }}\n\
+             define f(n, t) {{ if n < 1000 {{ f(n + 1, {argument}) }} }}\nf(0, big)"
+        );
+        Folder::new().life(["-qe", &script, "--max-memory", "20M"])
+    };
+    run("t").is(0, "", "");
+    run("\"{t}!\"").exits(2).stderr_has("the variables do not fit in memory");
+}
+
+#[test]
 fn a_warning_shows_once_for_each_place() {
     let paste = "board 0 xy (i + 1) 0 add pattern block";
     let outcome = run_quietly(&format!("board 0 size 2 2\nfor i in 0..5 {{\n{paste}\n{paste}\n}}"));
