@@ -81,7 +81,7 @@ impl Default for Board {
 }
 
 /// `rect`, with the grid's own extent along each finite side.
-fn on_grid(grid: &Grid, mut rect: Rect) -> Rect {
+pub fn on_grid(grid: &Grid, mut rect: Rect) -> Rect {
     if let Some(width) = grid.width {
         (rect.left, rect.width) = (Int::ZERO, width.into());
     }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use super::progress::Progress;
-use super::{draw, files};
+use super::{draw, files, interrupt};
 use crate::budget::{self, Budget, Cancel};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, printable_lines};
 use crate::interp::{Event, Outcome};
@@ -39,7 +39,7 @@ const TICK: Duration = Duration::from_millis(25);
 const BUFFER_BYTES: usize = 1 << 16;
 
 impl Console {
-    /// Hears the budget's progress, and cancels it after `timeout` or when stdout closes.
+    /// Hears the budget's progress, and cancels it on Ctrl-C, after `timeout` or when stdout closes.
     pub fn start(budget: &mut Budget, timeout: Option<Duration>) -> Self {
         let streams = Arc::new(Mutex::new(Streams {
             pending: String::new(),
@@ -87,10 +87,14 @@ impl Console {
 /// Runs until the console is dropped.
 fn tick(streams: &Weak<Mutex<Streams>>, timeout: Option<Duration>) {
     let start = Instant::now();
-    loop {
+    for round in 0_u64.. {
         std::thread::sleep(TICK);
         let Some(streams) = streams.upgrade() else { return };
         let mut streams = lock(&streams);
+        // The handler costs a thread, which a run that is over by now need not pay for.
+        if round == 0 {
+            interrupt::on_ctrl_c(&streams.cancel);
+        }
         if timeout.is_some_and(|timeout| start.elapsed() >= timeout) {
             streams.overrun = timeout;
             streams.cancel.request();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::console::{Console, Reader};
 use super::disk::Disk;
 use super::flags::RunFlags;
-use super::{Status, files, interrupt};
+use super::{Status, files};
 use crate::diagnostic::Result;
 use crate::interp::{Event, Fill, Host, Save, Saved, Script, Session};
 use crate::limits;
@@ -48,7 +48,6 @@ pub fn run(Args { file, eval, flags }: Args) -> Result<Status> {
     };
 
     let mut budget = flags.budget();
-    interrupt::on_ctrl_c(&budget.cancel);
     let console = Console::start(&mut budget, flags.timeout);
     let mut host = RealHost { disk: Disk::new(path, &flags.allow_write), console };
     let mut session = Session::new(flags.options());

@@ -6,6 +6,7 @@ mod compare;
 
 pub use compare::side_by_side;
 
+use crate::board::on_grid;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::limits;
@@ -15,14 +16,15 @@ use crate::rule::Grid;
 /// The longest side of an unbounded board that is drawn rather than summed up in a line.
 const LONGEST_DRAWN: u32 = 1024;
 
-/// What `board B` prints: all of a sized board, or else the box round its live cells.
+/// What `board B` prints: all of a sized board, or else the box round its live cells,
+/// which spans the whole of any finite side.
 pub fn board(cells: &Cells, grid: &Grid, budget: &Budget) -> Result<String> {
     if let Some((width, height)) = grid.size() {
         return window(cells, &Rect::new(0, 0, width, height), budget);
     }
-    let bounds = cells.bounds();
+    let bounds = on_grid(grid, cells.bounds());
     if cells.is_empty() {
-        window(cells, &bounds, budget)
+        window(cells, &Rect::default(), budget)
     } else if *(&bounds.width).max(&bounds.height) > LONGEST_DRAWN.into() {
         summary(cells, &bounds, budget)
     } else {
@@ -98,8 +100,10 @@ mod tests {
     #[test]
     fn an_infinite_side_prints_the_box_and_its_corner() {
         let cells = Cells::from_points([(1, -3), (2, -2)]);
-        for grid in [Grid::UNBOUNDED, Grid { width: Some(9), ..Grid::UNBOUNDED }] {
-            assert_eq!(printed(&cells, grid), "+--+ xy 1 -3\n|x.|\n|.x|\n+--+\n");
+        let strip = Grid { width: Some(4), ..Grid::UNBOUNDED };
+        assert_eq!(printed(&cells, Grid::UNBOUNDED), "+--+ xy 1 -3\n|x.|\n|.x|\n+--+\n");
+        assert_eq!(printed(&cells, strip), "+----+ xy 0 -3\n|.x..|\n|..x.|\n+----+\n");
+        for grid in [Grid::UNBOUNDED, strip] {
             assert_eq!(printed(&Cells::default(), grid), "++\n++\n");
         }
     }
