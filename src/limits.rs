@@ -100,6 +100,21 @@ pub const ANIMATION_PIXELS: u64 = 1 << 35;
 /// Generations in a plot to `.csv`.
 pub const TABLE_GENERATIONS: usize = 10_000_000;
 
+// The page of `life serve`.
+
+/// Bytes in a request, and so in the script box.
+pub const REQUEST_BYTES: usize = 1 << 20;
+/// Time for a request to arrive and, unless `--timeout` is given, for its work.
+pub const REQUEST_TIME: std::time::Duration = std::time::Duration::from_secs(10);
+/// Memory for a request's work, unless `--max-memory` is given.
+pub const REQUEST_MEMORY: usize = 1 << 30;
+/// Bytes of output from one run.
+pub const PAGE_OUTPUT_BYTES: usize = 4 << 20;
+/// Diagnostics shown from one run.
+pub const SHOWN_DIAGNOSTICS: usize = 100;
+/// Pixels along a side of the canvas. A larger one is stretched.
+pub const CANVAS_SIDE: u64 = 4096;
+
 /// Threads that `--threads` may ask for.
 pub const THREADS: usize = 1024;
 /// Stack for any thread that runs scripts or walks quadtrees; the depth limits are set to fit it.

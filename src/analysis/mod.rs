@@ -28,7 +28,7 @@ mod traffic;
 pub use apgcode::{apgcode, respelled};
 pub use census::{Census, census};
 pub use contains::contains;
-pub use identify::identify;
+pub use identify::{Identity, identify};
 pub use period::{Period, period, rewound};
 pub use relation::{Relation, relation};
 pub use settle::{Ending, until_stable};

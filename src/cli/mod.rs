@@ -1,5 +1,6 @@
 //! The command line: one file per command, and the only code that touches the operating system.
 
+mod alarm;
 mod check;
 mod completions;
 mod console;
@@ -17,11 +18,15 @@ mod man;
 mod paint;
 mod pattern_files;
 mod patterns;
+mod play;
 mod progress;
 mod recorder;
+mod repl;
 mod run;
 mod scripts;
+mod serve;
 mod test;
+mod viewer;
 mod watch;
 mod watcher;
 
@@ -61,6 +66,9 @@ enum Command {
     Lsp(lsp::Args),
     Watch(watch::Args),
     Test(test::Args),
+    Play(play::Args),
+    Repl(repl::Args),
+    Serve(serve::Args),
     Convert(pattern_files::convert::Args),
     Info(pattern_files::info::Args),
     Diff(pattern_files::diff::Args),
@@ -79,6 +87,9 @@ impl Command {
             Self::Lsp(args) => lsp::run(args),
             Self::Watch(args) => watch::run(args),
             Self::Test(args) => test::run(args),
+            Self::Play(args) => play::run(args),
+            Self::Repl(args) => repl::run(args),
+            Self::Serve(args) => serve::run(args),
             Self::Convert(args) => pattern_files::convert::run(args),
             Self::Info(args) => pattern_files::info::run(args),
             Self::Diff(args) => pattern_files::diff::run(args),

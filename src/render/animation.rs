@@ -11,18 +11,19 @@ use super::encode::{Film, Frame, gif, html, png};
 use super::{Style, View, Zoom, subject};
 use crate::board::Board;
 use crate::budget::Budget;
-use crate::diagnostic::{Code, Problem, Result};
+use crate::diagnostic::Result;
 use crate::limits;
 use crate::pattern::{Int, Point, Rect};
 
 /// A looping animation, whose first frame is the board as it stands.
 #[derive(Clone, Debug)]
 pub struct Animation {
-    pub frames: Int,
+    /// At least one.
+    pub frames: usize,
     /// Generations from one frame to the next.
     pub every: Int,
     /// Milliseconds for which a frame is shown.
-    pub delay: Int,
+    pub delay: u16,
     /// Whether the view travels with the pattern.
     pub follow: bool,
     pub style: Style,
@@ -43,8 +44,8 @@ impl AnimationFormat {
 const LONGEST_CHOSEN_SIDE: usize = 1024;
 
 impl Animation {
-    pub fn new(frames: impl Into<Int>, style: Style) -> Self {
-        Self { frames: frames.into(), every: Int::ONE, delay: 100.into(), follow: false, style }
+    pub fn new(frames: usize, style: Style) -> Self {
+        Self { frames, every: Int::ONE, delay: 100, follow: false, style }
     }
 
     pub fn write(
@@ -54,7 +55,7 @@ impl Animation {
         out: &mut dyn Write,
         budget: &Budget,
     ) -> Result<()> {
-        let (count, delay) = self.checked()?;
+        let (count, delay) = (self.frames, self.delay);
         let measures = self.follow || (self.style.rect.is_none() && board.grid.size().is_none());
         let measuring = if measures { 0.3 } else { 0.0 };
         let mut path = Vec::new();
@@ -89,41 +90,6 @@ impl Animation {
             AnimationFormat::Apng => png::animated(&film, frames, out),
             AnimationFormat::Html => html::write(&film, frames, out),
         }
-    }
-
-    /// The number of frames and the delay.
-    fn checked(&self) -> Result<(usize, u16)> {
-        let refuse =
-            |message: String, hint: &str| Err(Problem::new(Code::Value, message).hint(hint));
-        if self.frames < Int::ONE {
-            return refuse(
-                format!("an animation cannot have {} frames", self.frames),
-                "ask for 1 or more",
-            );
-        }
-        if self.every < Int::ONE {
-            return refuse(
-                format!("frames cannot be {} generations apart", self.every),
-                "use `every 1` or more",
-            );
-        }
-        let Some(delay) =
-            u16::try_from(&self.delay).ok().filter(|delay| (1..=60_000).contains(delay))
-        else {
-            return refuse(
-                format!("a frame cannot last {} ms", self.delay),
-                "use a `delay` from 1 to 60000",
-            );
-        };
-        let count = usize::try_from(&self.frames)
-            .ok()
-            .filter(|&count| count <= limits::FRAMES)
-            .ok_or_else(|| {
-                limits::exceeded("animation length", format_args!("{} frames", limits::FRAMES))
-                    .hint("cover more generations in fewer frames with `every N`")
-            })?;
-        Point::new(&self.every * &self.frames, 0).check()?;
-        Ok((count, delay))
     }
 
     fn boards(

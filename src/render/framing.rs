@@ -4,13 +4,13 @@ use super::{Theme, View, Zoom};
 use crate::board::Board;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::limits;
-use crate::pattern::{Int, Point, Rect};
+use crate::pattern::{Int, Rect};
 
 /// How a picture looks. Whatever is left out is chosen to suit the board.
 #[derive(Clone, Debug, Default)]
 pub struct Style {
-    /// Pixels along a cell's side.
-    pub scale: Option<Int>,
+    /// Pixels along a cell's side; at least one.
+    pub scale: Option<usize>,
     pub rect: Option<Rect>,
     pub theme: Theme,
     pub grid: bool,
@@ -27,8 +27,6 @@ impl Style {
     /// shrunk to at most `longest` pixels a side.
     pub(super) fn view(&self, subject: &Rect, longest: usize) -> Result<View> {
         let rect = self.rect.as_ref().unwrap_or(subject);
-        rect.corner().check()?;
-        Point::new(rect.right(), rect.bottom()).check()?;
         if rect.is_empty() {
             return Err(Problem::new(
                 Code::Size,
@@ -36,15 +34,8 @@ impl Style {
             )
             .hint("make both sides at least 1"));
         }
-        let zoom = match &self.scale {
-            Some(scale) if *scale < Int::ONE => {
-                return Err(Problem::new(
-                    Code::Value,
-                    format!("a cell cannot be {scale} pixels wide"),
-                )
-                .hint("use `scale 1` or more; with no `scale`, a large pattern is shrunk to fit"));
-            }
-            Some(scale) => Zoom::magnified(usize::try_from(scale).unwrap_or(usize::MAX)),
+        let zoom = match self.scale {
+            Some(scale) => Zoom::magnified(scale),
             None => {
                 match Zoom::fitting(rect, LARGEST_CHOSEN_SCALE, COMFORTABLE_SIDE, COMFORTABLE_SIDE)
                 {

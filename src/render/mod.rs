@@ -6,6 +6,8 @@
 mod animation;
 mod encode;
 mod framing;
+mod glyphs;
+mod playback;
 mod plot;
 mod raster;
 mod still;
@@ -18,6 +20,8 @@ mod view;
 pub use animation::{Animation, AnimationFormat};
 pub use encode::png::quick_png;
 pub use framing::{Style, subject};
+pub use glyphs::{Glyph, Glyphs};
+pub use playback::{Action, Playback, Speed};
 pub use plot::{PlotFormat, plot, readable};
 pub use raster::Raster;
 pub use still::{StillFormat, still};

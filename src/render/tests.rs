@@ -100,7 +100,7 @@ proptest! {
     #[test]
     fn png_and_svg_hold_the_cells(map in btree_map((0_i64..70, 0_i64..9), Just(1), 0..300), scale in 1_usize..6) {
         let board = Board { grid: Grid::sized(70, 9, Edges::Dead), ..Board::new(cells_of(&map)) };
-        let style = Style { scale: Some(scale.into()), ..Style::default() };
+        let style = Style { scale: Some(scale), ..Style::default() };
         let raster = &png_frames(&saved(&board, StillFormat::Png, &style).unwrap())[0];
         prop_assert_eq!((raster.width, raster.height), (70 * scale, 9 * scale));
         prop_assert!(live_cells(raster, scale).equals(&board.cells, &Budget::default()).unwrap());
@@ -117,7 +117,7 @@ proptest! {
 #[test]
 fn each_frame_of_an_animation_holds_its_generation() {
     let board = Board { grid: Grid::sized(7, 6, Edges::WRAP), ..glider() };
-    let style = Style { scale: Some(5.into()), grid: true, ..Style::default() };
+    let style = Style { scale: Some(5), grid: true, ..Style::default() };
     let animation = Animation { every: 3.into(), ..Animation::new(12, style) };
     let decoded = |format, decode: fn(&[u8]) -> Vec<Raster>| {
         decode(&animated(&board, format, &animation).unwrap())
@@ -135,7 +135,7 @@ fn each_frame_of_an_animation_holds_its_generation() {
 #[test]
 fn a_moving_pattern_stays_in_view_and_a_followed_one_repeats() {
     for (follow, grid) in [(false, false), (true, false), (true, true)] {
-        let style = Style { scale: Some(8.into()), grid, ..Style::default() };
+        let style = Style { scale: Some(8), grid, ..Style::default() };
         let animation = Animation { follow, ..Animation::new(40, style) };
         let frames = gif_frames(&animated(&glider(), AnimationFormat::Gif, &animation).unwrap());
         for frame in &frames {
@@ -187,21 +187,11 @@ fn absurd_requests_are_refused() {
         change(&mut animation);
         animated(&glider(), AnimationFormat::Gif, &animation).unwrap_err().code
     };
-    assert_eq!(refusal(|it| it.frames = Int::ZERO), Code::Value);
-    assert_eq!(refusal(|it| it.every = Int::NEG_ONE), Code::Value);
-    assert_eq!(refusal(|it| it.delay = 70_000.into()), Code::Value);
-    assert_eq!(refusal(|it| it.style.scale = Some(Int::ZERO)), Code::Value);
     assert_eq!(refusal(|it| it.style.rect = Some(Rect::new(0, 0, 0, 5))), Code::Size);
-    assert_eq!(refusal(|it| it.frames = Int::ONE << 70), Code::Limit);
-    assert_eq!(refusal(|it| it.style.scale = Some(Int::ONE << 70)), Code::Limit);
+    assert_eq!(refusal(|it| it.style.scale = Some(10_000)), Code::Limit);
+    assert_eq!(refusal(|it| (it.frames, it.style.scale) = (100, Some(700))), Code::Limit);
     assert_eq!(
-        refusal(|it| it.style.rect = Some(Rect::new(0, 0, Int::ONE << 9999, 1))),
-        Code::Limit
-    );
-    assert_eq!(
-        refusal(
-            |it| (it.frames, it.style.rect) = (99_999.into(), Some(Rect::new(0, 0, 1000, 1000)))
-        ),
+        refusal(|it| (it.frames, it.style.rect) = (99_999, Some(Rect::new(0, 0, 999, 999)))),
         Code::Limit
     );
 }

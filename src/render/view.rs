@@ -37,8 +37,10 @@ impl View {
     /// The view of this size with `rect` in its middle.
     pub fn centred(rect: &Rect, zoom: Zoom, width: usize, height: usize) -> Self {
         let shown = zoom.pixels(rect);
-        let left = shown.left + ((shown.width - Int::from(width)) >> 1);
-        let top = shown.top + ((shown.height - Int::from(height)) >> 1);
+        // An even inset keeps cells from straddling two rows of half blocks.
+        let inset = |room: usize, taken: Int| (Int::from(room) - taken) >> 2 << 1;
+        let (left, top) =
+            (shown.left - inset(width, shown.width), shown.top - inset(height, shown.height));
         Self { zoom, corner: Point::new(left, top), width, height }
     }
 
@@ -69,11 +71,17 @@ impl View {
         }
     }
 
-    /// Whether all of `rect` is in view.
-    pub fn shows(&self, rect: &Rect) -> bool {
-        Rect::new(0, 0, self.width, self.height)
-            .shifted(&self.corner)
-            .contains(&self.zoom.pixels(rect))
+    /// The cells that are wholly in view.
+    pub fn cells(&self) -> Rect {
+        let (scale, shift) = (Int::from(self.zoom.scale), self.zoom.shift);
+        let side = |corner: &Int, length: usize| {
+            let first = -(-corner).div_euclid(&scale);
+            let count = (corner + Int::from(length)).div_euclid(&scale) - &first;
+            (first << shift, count.max(Int::ZERO) << shift)
+        };
+        let ((left, width), (top, height)) =
+            (side(&self.corner.x, self.width), side(&self.corner.y, self.height));
+        Rect { left, top, width, height }
     }
 
     /// Draws the board, with grid lines if they are wanted and there is room for them.
@@ -83,6 +91,7 @@ impl View {
         if scale == 1 {
             return Ok(squares);
         }
+        budget.afford(self.width * self.height)?;
         let lined = grid && self.zoom.has_room_for_grid();
         let line =
             |shade: u8| if lined && shade != Shade::OUTSIDE.0 { Shade::GRID.0 } else { shade };

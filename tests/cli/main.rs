@@ -17,3 +17,8 @@ mod sandbox;
 #[path = "../support/mod.rs"]
 mod support;
 mod watch;
+
+mod pictures;
+mod play;
+mod repl;
+mod serve;

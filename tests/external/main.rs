@@ -6,3 +6,5 @@ mod mistakes;
 mod patterns;
 #[path = "../support/mod.rs"]
 mod support;
+
+mod page;

@@ -8,15 +8,19 @@
 #![allow(dead_code, unused_imports, reason = "each test target uses a different part")]
 
 mod folder;
+mod http;
 mod outcome;
 mod running;
+mod terminal;
 
 use std::env;
 use std::path::{Path, PathBuf};
 
 pub use folder::Folder;
+pub use http::{Server, request};
 pub use outcome::Outcome;
 pub use running::Running;
+pub use terminal::Terminal;
 
 /// The binary under test.
 pub const LIFE: &str = env!("CARGO_BIN_EXE_life");

@@ -5,12 +5,15 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use super::picture::Picture;
 use super::{batch, find, is_standard_stream, load, print};
 use crate::budget::Budget;
+use crate::cli::console::Console;
 use crate::cli::flags::BudgetFlags;
 use crate::cli::{Status, draw, files, interrupt};
 use crate::diagnostic::{Code, Diagnostic, Problem, Result, counted};
 use crate::formats::{self, Document, FileKind, Reading};
+use crate::interp::Event;
 
 /// Convert pattern files from one format to another
 #[derive(clap::Args)]
@@ -19,7 +22,7 @@ pub struct Args {
     /// IN and OUT, where `-` is a standard stream; with --out-dir, any files and folders
     #[arg(required = true, value_name = "FILE")]
     paths: Vec<PathBuf>,
-    /// rle, cells, lif or mc, perhaps with .gz [default: by OUT's extension]
+    /// rle, cells, lif or mc, perhaps with .gz; or png, svg, gif, apng or html [default: by OUT's extension]
     #[arg(long, value_name = "FORMAT", value_parser = target)]
     to: Option<Target>,
     /// Convert every FILE into this folder
@@ -35,14 +38,17 @@ const USAGE: &str = "life convert [OPTIONS] <IN> <OUT>
 const EXAMPLES: &str = "\
 Examples:
   life convert gun.rle gun.mc.gz
+  life convert glider.rle glider.gif
   life convert - - --to cells < gun.rle
   life convert patterns --to rle --out-dir converted";
 
-const TARGETS: &str = "the formats are rle, cells, lif and mc, each also with .gz";
+const TARGETS: &str =
+    "the formats are rle, cells, lif and mc, each also with .gz, and png, svg, gif, apng and html";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Target {
     Pattern(FileKind),
+    Picture(Picture),
 }
 
 struct Job {
@@ -51,7 +57,7 @@ struct Job {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let budget = args.resources.budget();
+    let mut budget = args.resources.budget();
     // Reading a terminal cannot be cancelled, so there Ctrl-C keeps its usual effect.
     if !is_standard_stream(&args.paths[0]) {
         interrupt::on_ctrl_c(&budget.cancel);
@@ -60,9 +66,15 @@ pub fn run(args: Args) -> Result<Status> {
         (Some(target), Some(folder)) => (target, plan(&args.paths, target, folder)),
         _ => one_job(&args).map(|(target, job)| (target, (vec![job], Status::Success)))?,
     };
+    // Several files have a progress bar of their own.
+    let mut console = (jobs.len() == 1).then(|| Console::start(&mut budget, None));
+    if let Some(console) = &mut console {
+        console.emit(Event::Working(&jobs[0].input.to_string_lossy()))?;
+    }
     let mut converted = 0;
     let work = |job: &Job, budget: &_| convert(job, target, budget);
     batch::run(&jobs, &budget, work, |_, result| {
+        drop(console.take());
         converted += usize::from(result.is_ok());
         draw::report(&result.unwrap_or_else(|error| vec![error]));
         Ok(())
@@ -97,7 +109,9 @@ fn one_job(args: &Args) -> Result<(Target, Job)> {
     };
     let name = output.to_string_lossy();
     let extension = output.extension().unwrap_or_default().to_string_lossy();
-    let named = FileKind::of(&name).map(Target::Pattern);
+    let named = FileKind::of(&name)
+        .map(Target::Pattern)
+        .or(Picture::named(&extension).map(Target::Picture));
     let target = match (args.to, named) {
         _ if extension.eq_ignore_ascii_case("life") => {
             return Err(formats::script_extension());
@@ -166,25 +180,31 @@ fn convert(job: &Job, target: Target, budget: &Budget) -> Result<Vec<Diagnostic>
 
 fn target(name: &str) -> Result<Target, &'static str> {
     let name = name.trim_start_matches('.');
-    FileKind::named(name).map(Target::Pattern).ok_or(TARGETS)
+    FileKind::named(name)
+        .map(Target::Pattern)
+        .or(Picture::named(name).map(Target::Picture))
+        .ok_or(TARGETS)
 }
 
 impl Target {
     fn extension(self) -> String {
         match self {
             Self::Pattern(kind) => kind.extension(),
+            Self::Picture(picture) => picture.extension.into(),
         }
     }
 
     fn check(self, document: &Document) -> Result<Option<Problem>> {
         match self {
             Self::Pattern(kind) => document.check(kind.format),
+            Self::Picture(_) => Ok(None),
         }
     }
 
     fn write(self, document: &Document, out: &mut dyn Write, budget: &Budget) -> Result<()> {
         match self {
             Self::Pattern(kind) => formats::write(document, kind, out, budget),
+            Self::Picture(picture) => picture.write(document, out, budget),
         }
     }
 }

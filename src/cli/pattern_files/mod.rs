@@ -5,6 +5,7 @@ pub mod convert;
 pub mod diff;
 mod find;
 pub mod info;
+mod picture;
 
 use std::io::{ErrorKind, Write};
 use std::path::Path;

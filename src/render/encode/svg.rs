@@ -43,12 +43,12 @@ pub fn write(
         ))?;
     }
     if style.grid && zoom.has_room_for_grid() {
-        let across = (1..*height).map(|y| format!("M0 {y}h{width}"));
-        let lines: String = across.chain((1..*width).map(|x| format!("M{x} 0v{height}"))).collect();
-        let (colour, thickness) = (theme.colour(Shade::GRID), 1.0 / zoom.scale as f64);
-        line(format!(
-            r#"<path stroke="{colour}" stroke-width="{thickness:.4}" shape-rendering="crispEdges" d="{lines}"/>"#
-        ))?;
+        // These are in pixels, and take the last row and column of each cell as in a PNG.
+        let (scale, colour) = (zoom.scale, theme.colour(Shade::GRID));
+        let across = (1..=*height).map(|y| format!("M0 {}.5h{}", y * scale - 1, width * scale));
+        let down = (1..=*width).map(|x| format!("M{}.5 0v{}", x * scale - 1, height * scale));
+        let (lines, pixel) = (across.chain(down).collect::<String>(), 1.0 / scale as f64);
+        line(format!(r#"<path stroke="{colour}" transform="scale({pixel})" d="{lines}"/>"#))?;
     }
     line("</svg>".into())
 }

@@ -1,0 +1,157 @@
+//! The player's loop: take commands, step when a frame is due, and draw.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use super::input::{Command, Inbox};
+use super::screen::Screen;
+use super::{CellKind, Source};
+use crate::board::Board;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::render::{Action, Glyphs, Playback, Speed, readable};
+
+pub struct Player<'a> {
+    source: &'a Source<'a>,
+    screen: Screen,
+    playback: Playback,
+    glyphs: Glyphs,
+    paused: bool,
+    /// Whether the file has changed since it was last loaded to the end.
+    stale: bool,
+    /// The latest error, which is shown in place of the keys.
+    trouble: Option<String>,
+}
+
+/// At this scale a cell is two characters side by side, which look square.
+const CLOSEST_SCALE: usize = 2;
+const KEYS: &str = "q quit  space pause  . , step  + - speed  ] [ zoom  arrows pan  f fit  c cells";
+
+impl<'a> Player<'a> {
+    pub fn new(board: Board, screen: Screen, source: &'a Source<'a>) -> Self {
+        let args = source.args;
+        let speed = Speed { delay: Duration::from_millis(args.delay), ..Speed::default() };
+        let playback = Playback::new(board, speed, CLOSEST_SCALE, source.budget.clone());
+        let mut player = Self {
+            source,
+            screen,
+            playback,
+            glyphs: Glyphs::Blocks,
+            paused: args.paused,
+            stale: false,
+            trouble: None,
+        };
+        player.resize();
+        let crowded = player.playback.view().zoom.shift > 0;
+        if args.cells.map_or(crowded, |kind| matches!(kind, CellKind::Braille)) {
+            player.glyphs = Glyphs::Braille;
+        }
+        player
+    }
+
+    pub fn play(mut self, inbox: &Inbox) -> io::Result<()> {
+        let mut stepped = Instant::now();
+        let mut wait = Duration::ZERO;
+        loop {
+            for command in inbox.take(wait) {
+                match command {
+                    Command::Quit => return Ok(()),
+                    _ => self.obey(command),
+                }
+            }
+            self.resize();
+            if self.stale {
+                self.reload();
+                stepped = Instant::now();
+            }
+            if !self.paused && stepped.elapsed() >= self.playback.speed().delay {
+                stepped = Instant::now();
+                self.act(Action::Step);
+            }
+            self.draw()?;
+            let due = self.playback.speed().delay.saturating_sub(stepped.elapsed());
+            // After a timeout nothing else would come to clear the cancellation.
+            let idle = self.paused && !self.source.budget.cancel.is_requested();
+            wait = if idle { Duration::MAX } else { due };
+        }
+    }
+
+    fn obey(&mut self, command: Command) {
+        let (width, height) = (self.playback.view().width, self.playback.view().height);
+        let eighth = |pixels: usize| pixels.div_ceil(32) as i64 * 4;
+        match command {
+            Command::Act(action) => {
+                self.paused |= matches!(action, Action::Step | Action::Back);
+                self.act(action);
+            }
+            Command::Pan(x, y) => self.act(Action::Pan(x * eighth(width), y * eighth(height))),
+            Command::ZoomIn => self.act(Action::ZoomIn(width / 2, height / 2)),
+            Command::ZoomOut => self.act(Action::ZoomOut(width / 2, height / 2)),
+            Command::TogglePause => self.paused = !self.paused,
+            Command::ToggleGlyphs if self.glyphs == Glyphs::Blocks => self.glyphs = Glyphs::Braille,
+            Command::ToggleGlyphs => self.glyphs = Glyphs::Blocks,
+            Command::Redraw => self.screen.measure(),
+            Command::Reload => self.stale = true,
+            Command::Quit => {}
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        let result = self.playback.apply(action);
+        self.note(result);
+    }
+
+    /// Pauses at an error. A cancellation is none: it only makes way for a command.
+    fn note<T>(&mut self, result: Result<T>) -> Option<T> {
+        if let Err(problem) = &result
+            && problem.code != Code::Stopped
+        {
+            (self.paused, self.trouble) = (true, Some(format!("error: {}", problem.message)));
+        }
+        result.ok()
+    }
+
+    fn resize(&mut self) {
+        let (columns, rows) = self.screen.stage();
+        let (width, height) = self.glyphs.pixels(columns, rows);
+        self.playback.resize(width, height);
+    }
+
+    /// After an error the old board plays on.
+    fn reload(&mut self) {
+        let (board, viewer) = self.source.load();
+        self.stale = self.source.budget.cancel.is_requested() && !viewer.timed_out;
+        self.trouble =
+            viewer.diagnostics.iter().find(|it| it.is_error() && !self.stale).map(one_line);
+        if let Some(board) = board {
+            self.playback.replace(board, true);
+        }
+    }
+
+    fn draw(&mut self) -> io::Result<()> {
+        let drawn = self.playback.draw(false);
+        let raster = self.note(drawn);
+        let board = self.playback.board();
+        let status = [
+            format!("generation {}", readable(&board.generation)),
+            format!("population {}", readable(&board.cells.population())),
+            if self.paused { "paused".into() } else { self.playback.speed().to_string() },
+            self.playback.view().zoom.to_string(),
+            self.source.args.file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            board.rule.to_string(),
+        ];
+        let footer = self.trouble.as_deref().map_or(Ok(KEYS), Err);
+        self.screen.show(
+            raster.as_ref().map(|raster| (raster, self.glyphs)),
+            &status.join(" · "),
+            footer,
+        )
+    }
+}
+
+fn one_line(error: &Diagnostic) -> String {
+    let place = error
+        .labels
+        .first()
+        .map(|label| format!("{}:{}: ", label.file.name(), label.position().line));
+    format!("error: {}{}", place.unwrap_or_default(), error.message)
+}

@@ -1,0 +1,45 @@
+//! `life repl`, in a pseudo-terminal.
+
+use crate::support::{Folder, Terminal};
+
+/// Waits for an empty prompt under `text`, since keys pressed any sooner would miss the editor.
+#[track_caller]
+fn answered<'a>(terminal: &'a mut Terminal, text: &str) -> &'a mut Terminal {
+    terminal.until(text, |screen| {
+        let all = screen.contents();
+        all.contains(text) && all.trim_end().ends_with("life>")
+    })
+}
+
+#[test]
+fn boards_outlive_errors_and_interruptions() {
+    let folder = Folder::new();
+    let terminal = &mut Terminal::start(&folder, &["repl"]);
+    answered(terminal, "").press("board a add pattern glider\r");
+    answered(terminal, "glider").press("bord a\r");
+    answered(terminal, "did you mean `board`").press("half a thought\x03");
+    answered(terminal, "thought").press("for i in 0..10^15 {\r").shows("...>");
+    terminal.press("if i == 0 { print 6 * 7 }\r}\r").shows("\n42").press("\x03");
+    answered(terminal, "interrupted").press("print \"has {board a population}\"\r");
+    assert_eq!(answered(terminal, "has 5").press("\x04").finish(), 0);
+}
+
+#[test]
+fn tab_completes_and_history_outlives_the_process() {
+    let folder = Folder::new();
+    let terminal = &mut Terminal::start(&folder, &["repl"]);
+    answered(terminal, "").press("boa\t garden add pat\t pentad\t\r");
+    answered(terminal, "board garden add pattern pentadecathlon").press("board gar\t popu\t\r");
+    assert_eq!(answered(terminal, "\n12\n").press("exit\r").finish(), 0);
+
+    let terminal = &mut Terminal::start(&folder, &["repl"]);
+    answered(terminal, "").press("\x1b[A").shows("life> board garden population");
+}
+
+#[test]
+fn piped_lines_run_with_no_prompt() {
+    let lines = "board a \"\"\"\nxxx\n\"\"\"\nnonsense\nstep board a\nboard a\nrepeat 2 {\n";
+    let outcome = Folder::new().life_with_input(["repl"], lines);
+    outcome.exits(2).stdout_is("+-+ xy 1 -1\n|x|\n|x|\n|x|\n+-+\n");
+    outcome.stderr_has("nonsense").stderr_has("repeat 2 {");
+}

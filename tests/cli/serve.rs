@@ -1,0 +1,140 @@
+//! `life serve` and its guards, without a browser.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Server, request};
+
+fn execute(server: &Server, script: &str) -> Value {
+    server.ask("execute", json!({ "script": format!("echo off\n{script}") }))
+}
+
+#[track_caller]
+fn assert_complains(report: &Value, words: &str) {
+    let message = report["diagnostics"][0]["message"].as_str().unwrap_or_default();
+    assert!(message.contains(words), "expected {words:?} in {report}");
+}
+
+#[test]
+fn only_the_printed_address_is_answered() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, &[]);
+    let (port, page) = (server.port, &server.page);
+    let other = Server::start(&folder, &[]);
+    assert_ne!(*page, other.page);
+
+    let status = |line: &str, headers: &[&str]| request(port, line, headers, "{}").status;
+    for line in [format!("GET {page}"), format!("GET {page}main.js"), format!("POST {page}reset")] {
+        assert_eq!(status(&line, &[]), 200);
+        assert_eq!(
+            status(
+                &line,
+                &[&format!("Host: localhost:{port}"), &format!("Origin: http://localhost:{port}")]
+            ),
+            200
+        );
+        for header in [
+            format!("Host: elsewhere.invalid:{port}"),
+            format!("Host: localhost.elsewhere.invalid:{port}"),
+            format!("Host: 127.0.0.1:{}", other.port),
+            format!("Origin: http://127.0.0.1:{}", other.port),
+            "Origin: http://elsewhere.invalid".into(),
+            "Origin: null".into(),
+        ] {
+            assert_eq!(status(&line, &[&header]), 403, "{line} with {header}");
+        }
+        for wrong in ["/", &other.page, &format!("{}/", &page[..page.len() - 2])] {
+            assert_eq!(status(&line.replace(page, wrong), &[]), 403, "{line} at {wrong}");
+        }
+    }
+    assert!(
+        request(port, &format!("GET {page}"), &[], "")
+            .head
+            .contains("content-security-policy: default-src 'self'")
+    );
+    assert_eq!(status(&format!("GET {page}reset"), &[]), 404);
+}
+
+#[test]
+fn scripts_read_only_the_served_folder_and_write_nothing() {
+    let folder =
+        Folder::new().with("site/a.life", "").with("site/in.rle", "3o!").with("out.rle", "2o!");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("../out.rle", folder.path("site/link.rle")).unwrap();
+    let server = Server::start(&folder, &["site/a.life"]);
+    assert_eq!(execute(&server, "board 0 load \"in.rle\"\nboard 0 population")["output"], "3\n");
+
+    let absolute = folder.path("out.rle").display().to_string();
+    let link = cfg!(unix).then_some("link.rle");
+    for path in ["../out.rle", "../gone.rle", "../out.rle/x", &absolute].into_iter().chain(link) {
+        for statement in ["board 0 load", "include"] {
+            assert_complains(
+                &execute(&server, &format!("{statement} \"{path}\"")),
+                "outside the served folder",
+            );
+        }
+    }
+    assert_complains(&execute(&server, "board 0 save \"new.rle\""), "writes no files");
+    assert_complains(&execute(&server, "animate board 0 2 to \"new.gif\""), "writes no files");
+    assert_eq!(folder.path("site").read_dir().unwrap().count(), 2 + link.iter().count());
+    assert_eq!(request(server.port, &format!("GET {}in.rle", server.page), &[], "").status, 404);
+}
+
+#[test]
+fn a_request_is_bounded_in_size_output_and_memory() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, &["--max-memory", "4M"]);
+    let post =
+        |body: &str| request(server.port, &format!("POST {}execute", server.page), &[], body);
+    assert_eq!(post(&" ".repeat((1 << 20) + 1)).status, 413);
+    assert_eq!(post("{").status, 400);
+    assert_complains(
+        &execute(&server, "board 0 size 1000 1000\nrepeat 9 { board 0 }"),
+        "page output limit",
+    );
+    assert_complains(
+        &execute(&server, "board 1 size 30000 30000\nboard 1 random"),
+        "4 MB of memory",
+    );
+    let frame = server.ask("frame", json!({ "width": 1_u64 << 40, "height": 1 }));
+    assert!(frame["image"].is_string(), "{frame}");
+}
+
+#[test]
+fn a_request_is_bounded_in_time() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, &["--timeout", "0.5"]);
+    assert_complains(&execute(&server, "let kept = 7\nrepeat 10^15 { }"), "time limit");
+    assert_eq!(execute(&server, "print kept")["output"], "7\n");
+}
+
+#[test]
+fn a_busy_port_and_a_missing_file_are_clear_errors() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, &[]);
+    let port = server.port.to_string();
+    folder
+        .life(["serve", "--port", &port])
+        .exits(2)
+        .stderr_has(&format!("port {port} is already in use"));
+    folder.life(["serve", "gone.life"]).exits(2).stderr_has("no such file");
+}
+
+#[test]
+fn a_save_is_compared_with_the_last_good_run() {
+    let folder = Folder::new().with("a.life", "print 1\n");
+    let server = Server::start(&folder, &["--quiet", "a.life"]);
+    let mut seen = json!(0);
+    let mut next_report = || {
+        let change = server.ask("changes", json!({ "seen": seen }));
+        seen = change["version"].clone();
+        change["report"].clone()
+    };
+    assert_eq!(next_report()["output"], "1\n");
+    folder.write("a.life", "prnt 2\n");
+    assert_complains(&next_report(), "prnt");
+    folder.write("a.life", "print 3\n");
+    let diff = next_report()["diff"].clone();
+    let text: String =
+        diff.as_array().unwrap().iter().map(|span| span[1].as_str().unwrap()).collect();
+    assert!(text.contains("- 1\n+ 3\n"), "{text}");
+}
