@@ -1,5 +1,6 @@
 //! Suites that need the reference data, bgolly or Chromium: `cargo test --test external`.
 
+mod analysis;
 mod conformance;
 mod games;
 mod mistakes;

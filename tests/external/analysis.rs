@@ -1,0 +1,72 @@
+//! Censuses and apgcodes against lifelib's and Catagolue's, and a search spread by GNU parallel.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{Folder, LIFE, Outcome, repository, run_quietly, shared};
+
+#[track_caller]
+fn assert_prints(script: &str, expected: &[&str]) {
+    let outcome = run_quietly(script);
+    let lines: Vec<_> = outcome.succeeds().stdout.lines().collect();
+    for (index, (line, expected)) in lines.iter().zip(expected).enumerate() {
+        assert_eq!(line, expected, "line {}", index + 1);
+    }
+    assert_eq!(lines.len(), expected.len());
+}
+
+#[test]
+fn soups_have_the_census_that_lifelib_gives_them() {
+    let table = fs::read_to_string(shared("patterns/soups.tsv")).unwrap();
+    let (soups, censuses): (Vec<_>, Vec<_>) =
+        table.lines().skip(1).map(|row| row.split_once('\t').unwrap()).unzip();
+    assert_eq!(soups.len(), 400);
+    let settle = |soup| {
+        format!(
+            "board 0 clear\nboard 0 add rle \"{soup}\"\nstep board 0 until stable\nboard 0 census\n"
+        )
+    };
+    assert_prints(&soups.iter().map(settle).collect::<String>(), &censuses);
+}
+
+#[test]
+fn apgcodes_survive_turning_and_stepping_and_name_one_object() {
+    const TURNS: [&str; 7] = [
+        "rotate 90",
+        "rotate 180",
+        "rotate 270",
+        "flip x",
+        "flip y",
+        "flip diagonal",
+        "flip diagonal rotate 180",
+    ];
+    let list = fs::read_to_string(shared("patterns/apgcodes.txt")).unwrap();
+    let (mut script, mut expected) = (String::new(), Vec::new());
+    for (index, code) in list.lines().enumerate() {
+        let source = format!("apgcode \"{code}\" {} after {}", TURNS[index % 7], index % 5 + 1);
+        script += &format!("print ({source}) apgcode\nprint ({source}) census\n");
+        expected.extend([code.to_owned(), format!("1 {code}")]);
+    }
+    assert_eq!(expected.len(), 2 * 1538);
+    assert_prints(&script, &expected.iter().map(String::as_str).collect::<Vec<_>>());
+}
+
+/// Runs the very commands that the manual gives.
+#[test]
+fn a_search_spread_by_parallel_adds_up_to_one_run() {
+    let page = fs::read_to_string(repository("docs/searching.md")).unwrap();
+    let block = |fence: &str, holding: &str| {
+        let mut blocks = page.split(fence).skip(1).filter_map(|rest| rest.split("```").next());
+        blocks.find(|block| block.contains(holding)).unwrap()
+    };
+    let folder = Folder::new().with("search.life", block("```life file=search.life\n", "census"));
+    let recipe = block("```sh\n", "sort");
+    let line = format!("PATH=\"$LIFE_FOLDER:$PATH\"\n{recipe}");
+    let mut shell = folder.program("sh");
+    shell.env("LIFE_FOLDER", Path::new(LIFE).parent().unwrap()).env("PARALLEL_HOME", folder.root());
+    let merged = Outcome::of(shell.args(["-ec", &line]));
+
+    let whole = folder.life(["run", "--quiet", "--set", "soups=8000", "search.life"]);
+    whole.succeeds().stdout_has(" xs4_33 block\n");
+    merged.succeeds().stdout_is(&whole.stdout);
+}
