@@ -44,6 +44,9 @@ pub struct BudgetFlags {
     /// Force an engine wherever it can run the board
     #[arg(long, value_name = "NAME", default_value = "auto")]
     engine: Engine,
+    /// Use no wider vectors than this, to compare kernels
+    #[arg(long, value_name = "BITS", hide = true)]
+    vector_bits: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
@@ -77,6 +80,7 @@ impl BudgetFlags {
                 Engine::Tiled => Some(EngineKind::Tiled),
                 Engine::Hashlife => Some(EngineKind::HashLife),
             },
+            vector_bits: self.vector_bits.unwrap_or(usize::MAX),
             ..Budget::default()
         }
     }

@@ -143,7 +143,8 @@ fn stepped(cells: &Cells, grid: &Grid, steps: &[Int], budget: &Budget) -> Result
 
 fn noise(width: i64, height: i64, seed: u64) -> Cells {
     let alive = |&(x, y): &(i64, i64)| {
-        xxhash_rust::xxh3::xxh3_64_with_seed(&(x * height + y).to_le_bytes(), seed) % 3 == 0
+        xxhash_rust::xxh3::xxh3_64_with_seed(&(x * height + y).to_le_bytes(), seed)
+            .is_multiple_of(3)
     };
     Cells::from_points((0..height).flat_map(|y| (0..width).map(move |x| (x, y))).filter(alive))
 }

@@ -76,7 +76,8 @@ impl<'a> Evolution<'a> {
         nodes: [Id; N],
     ) -> Result<[Id; N], Interrupt> {
         let known = &self.store.levels[level].nodes;
-        let mut results = nodes.map(|node| known[node as usize].result);
+        let mut results = nodes;
+        results.iter_mut().for_each(|node| *node = known[*node as usize].result);
         for (result, node) in results.iter_mut().zip(nodes) {
             if *result == UNKNOWN {
                 *result = self.evolve(level, node).inspect_err(|_| self.pin(level, &nodes))?;
@@ -105,13 +106,10 @@ impl<'a> Evolution<'a> {
     }
 
     #[inline(always)]
-    fn step_branches(
-        &mut self,
-        level: usize,
-        children @ [nw, ne, sw, se]: [Id; 4],
-    ) -> Result<Id, Interrupt> {
+    fn step_branches(&mut self, level: usize, [nw, ne, sw, se]: [Id; 4]) -> Result<Id, Interrupt> {
         let below = level - 1;
-        let [a, b, c, d] = children.map(|child| self.store.children(below, child));
+        let inside = |child| self.store.children(below, child);
+        let (a, b, c, d) = (inside(nw), inside(ne), inside(sw), inside(se));
         let [north, west, middle, east, south] = self.store.branches(
             below,
             [
@@ -124,7 +122,8 @@ impl<'a> Evolution<'a> {
         );
         let nine = [nw, north, ne, west, middle, east, sw, south, se];
         let halfway = self.results(below, nine)?;
-        let blocks = [0, 1, 3, 4].map(|first| [0, 1, 3, 4].map(|offset| halfway[first + offset]));
+        let block = |at: usize| [halfway[at], halfway[at + 1], halfway[at + 3], halfway[at + 4]];
+        let blocks = [block(0), block(1), block(3), block(4)];
         let quarters = if self.store.levels[level].pace.exponent == full_speed(level) {
             let four = self.store.branches(below, blocks);
             self.results(below, four).inspect_err(|_| self.pin(below, &nine))?

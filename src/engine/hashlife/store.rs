@@ -81,12 +81,13 @@ impl Store {
     #[inline(always)]
     pub fn branches<const N: usize>(&mut self, level: usize, wanted: [[Id; 4]; N]) -> [Id; N] {
         let Level { nodes, index, .. } = &mut self.levels[level];
-        let hashes = wanted.map(hash_of_branch);
-        if N > 1 {
-            hashes.iter().for_each(|&hash| index.prefetch(hash));
+        let mut hashes = [0; N];
+        for (hash, &children) in hashes.iter_mut().zip(&wanted) {
+            *hash = hash_of_branch(children);
+            index.prefetch(*hash);
         }
         let mut found = [EMPTY; N];
-        for ((found, children), hash) in found.iter_mut().zip(wanted).zip(hashes) {
+        for ((found, &children), &hash) in found.iter_mut().zip(&wanted).zip(&hashes) {
             if children == [EMPTY; 4] {
                 continue;
             }

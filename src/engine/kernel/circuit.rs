@@ -58,20 +58,20 @@ impl Circuit {
             scratch.scratch::<V>((2 + self.gate_count()) * BATCH).as_chunks_mut::<BATCH>().0;
         wires[0] = [V::zeroed(); BATCH];
         wires[1] = [!V::zeroed(); BATCH];
-        let mut columns = [[V::zeroed(); BATCH + 2]; 3];
+        let mut cells = [[V::zeroed(); 3]; BATCH + 2];
         for (batch, next) in next.chunks_mut(BATCH).enumerate() {
-            for row in 0..next.len() + 2 {
-                [columns[0][row], columns[1][row], columns[2][row]] = rows.get(batch * BATCH + row);
+            for (row, cells) in cells[..next.len() + 2].iter_mut().enumerate() {
+                *cells = rows.get(batch * BATCH + row);
             }
             let mut wire = 2;
             for (gates, bit) in self.layers.iter().zip(ORDER) {
-                let mut cells = [V::zeroed(); BATCH];
-                cells.copy_from_slice(&columns[2 - bit % 3][2 - bit / 3..][..BATCH]);
+                let selectors: [V; BATCH] =
+                    std::array::from_fn(|row| cells[row + 2 - bit / 3][2 - bit % 3]);
                 for &[dead, alive] in gates {
                     let (earlier, later) = wires.split_at_mut(wire);
                     let (dead, alive) = (&earlier[usize::from(dead)], &earlier[usize::from(alive)]);
                     for row in 0..BATCH {
-                        later[0][row] = cells[row].select(alive[row], dead[row]);
+                        later[0][row] = selectors[row].select(alive[row], dead[row]);
                     }
                     wire += 1;
                 }

@@ -45,7 +45,7 @@ impl<V: Lanes> Rows<V> for &[V] {
 #[derive(Clone)]
 pub enum Logic {
     Life,
-    LifeLike(Polynomial),
+    LifeLike(Cases),
     Any(Circuit),
 }
 
@@ -62,7 +62,7 @@ impl Logic {
             rule.lives(cells) == lives((cells & !CENTRE).count_ones() as u16, cells & CENTRE)
         });
         if counts_decide {
-            Self::LifeLike(Polynomial::new(lives))
+            Self::LifeLike(Cases::new(lives))
         } else {
             Self::Any(Circuit::new(rule))
         }
@@ -72,7 +72,7 @@ impl Logic {
     pub fn cost(&self) -> f64 {
         match self {
             Self::Life => 1.0,
-            Self::LifeLike(_) => 2.5,
+            Self::LifeLike(_) => 2.0,
             Self::Any(circuit) => 1.0 + circuit.gate_count() as f64 / 5.0,
         }
     }
@@ -82,7 +82,7 @@ impl Logic {
     pub fn sweep<V: Lanes>(&self, rows: impl Rows<V>, next: &mut [V], scratch: &mut Buffer) {
         match self {
             Self::Life => sweep_sums(&Life, rows, next),
-            Self::LifeLike(polynomial) => sweep_sums(polynomial, rows, next),
+            Self::LifeLike(cases) => sweep_sums(cases, rows, next),
             Self::Any(circuit) => circuit.sweep(rows, next, scratch),
         }
     }
@@ -148,45 +148,41 @@ impl Outcome for Life {
     }
 }
 
-/// A Life-like rule as a sum (XOR) of products (AND) of the centre cell and the count's bits.
+/// A Life-like rule, as a case for each pair of neighbour counts: 0 or 1, 2 or 3, and so on.
 ///
-/// Bit 0 of a term's index stands for the centre and the rest for the count, whose bit 3 only ever
-/// comes alone. Each coefficient is all zeros or all ones, so every rule runs the same code.
+/// A case is a function of the centre and the count's lowest bit, written as the coefficients of
+/// `a ^ b & centre ^ c & odd ^ d & centre & odd`, each all zeros or all ones. Most rules have
+/// counts at which nothing lives, and those cases are skipped.
 #[derive(Clone)]
-pub struct Polynomial([u64; 18]);
+pub struct Cases([Option<[u64; 4]>; 5]);
 
-impl Polynomial {
+impl Cases {
     fn new(lives: impl Fn(u16, u16) -> bool) -> Self {
-        Self(std::array::from_fn(|term| {
-            let factors = (0..=term as u16).filter(|factor| factor & !(term as u16) == 0);
-            let parity =
-                factors.filter(|factor| lives(factor >> 1, (factor & 1) * CENTRE)).count() % 2;
-            u64::MAX * parity as u64
+        Self([0, 2, 4, 6, 8].map(|even| {
+            let [a, b] = [0, CENTRE].map(|centre| lives(even, centre));
+            let [c, d] = [0, CENTRE].map(|centre| even < 8 && lives(even + 1, centre));
+            let coefficients = [a, a ^ b, a ^ c, a ^ b ^ c ^ d];
+            (a | b | c | d).then(|| coefficients.map(|set| u64::MAX * u64::from(set)))
         }))
-    }
-
-    /// The four terms from `first` on, which differ in the centre and the count's lowest bit.
-    #[inline(always)]
-    fn four_terms<V: Lanes>(&self, first: usize, cell: V, ones: V) -> V {
-        self.two_terms(first, cell) ^ ones & self.two_terms(first + 2, cell)
-    }
-
-    #[inline(always)]
-    fn two_terms<V: Lanes>(&self, first: usize, cell: V) -> V {
-        // Nothing is born from nothing.
-        let constant = if first == 0 { 0 } else { self.0[first] };
-        V::splat(constant) ^ cell & V::splat(self.0[first + 1])
     }
 }
 
-impl Outcome for Polynomial {
+impl Outcome for Cases {
     #[inline(always)]
     fn next<V: Lanes>(&self, above: [V; 2], row: Sums<V>, below: [V; 2]) -> V {
-        let [ones, carry] = V::add3(above[0], below[0], row.sides[0]);
+        let [odd, carry] = V::add3(above[0], below[0], row.sides[0]);
         let [low, high] = V::add3(above[1], below[1], row.sides[1]);
-        let (twos, fours, eights) = (low ^ carry, high ^ low & carry, high & low & carry);
-        let small = self.four_terms(0, row.cell, ones) ^ twos & self.four_terms(4, row.cell, ones);
-        let large = self.four_terms(8, row.cell, ones) ^ twos & self.four_terms(12, row.cell, ones);
-        small ^ fours & large ^ eights & self.two_terms(16, row.cell)
+        // Half the count is `low + carry + 2 × high`.
+        let (one, two) = (low ^ carry, low & carry);
+        let halves =
+            [!(low | carry | high), one & !high, (two ^ high) & !one, one & high, two & high];
+        let mut lives = V::zeroed();
+        for (case, applies) in self.0.iter().zip(halves) {
+            if let &Some([a, b, c, d]) = case {
+                let (a, b, c, d) = (V::splat(a), V::splat(b), V::splat(c), V::splat(d));
+                lives = lives | applies & (a ^ b & row.cell ^ odd & (c ^ d & row.cell));
+            }
+        }
+        lives
     }
 }

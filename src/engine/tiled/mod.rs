@@ -8,7 +8,7 @@
 //! - A step reads four tiles, not nine.
 //! - It reads one phase and writes the other, so threads never get in each other's way.
 //! - It overwrites the tile as it was two steps ago. Where nothing differs, the tiles that read it
-//!   would only repeat themselves, so they sleep: still lifes, blinkers and pulsars cost nothing.
+//!   would only repeat themselves, so they sleep: still lifes and blinkers cost nothing.
 //!
 //! Each lane of a vector works on a different tile.
 
@@ -28,11 +28,11 @@ use crate::diagnostic::Result;
 use crate::pattern::{Int, Point};
 
 /// Generations in a full step.
-const STRIDE: usize = 6;
+const STRIDE: usize = 4;
 /// Cells that a step borrows from the next tile.
 const OVERLAP: usize = 2 * STRIDE;
 const WIDTH: usize = 64 - OVERLAP;
-const HEIGHT: usize = 32;
+const HEIGHT: usize = 24;
 
 /// Fewer awake tiles than this are done before another thread could start on them.
 const TILES_WORTH_A_THREAD: usize = 48;
@@ -75,7 +75,7 @@ impl Tiled {
 
     /// Roughly the nanoseconds that a generation takes for each awake tile.
     pub fn tile_cost(stepper: &Stepper) -> f64 {
-        (30.0 + 110.0 * stepper.cost()) / STRIDE as f64
+        (22.0 + 50.0 * stepper.cost()) / STRIDE as f64
     }
 
     pub fn tile_count(&self) -> usize {
