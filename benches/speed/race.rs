@@ -1,0 +1,94 @@
+//! Running programs in turn, and keeping each one's best time.
+
+use std::fs;
+use std::process::Command;
+use std::time::Instant;
+
+use crate::Result;
+
+/// A program runs again until it has had this many seconds or this many runs.
+const SECONDS_EACH: f64 = 2.5;
+const MOST_RUNS: usize = 30;
+/// lifelib's HashLife prints its population modulo this, so all are compared that way.
+const MODULUS: u128 = 1_073_741_827;
+
+#[derive(Clone)]
+pub struct Entrant {
+    pub command: Vec<String>,
+    /// Prints the population afterwards, for a program that does not end its output with it.
+    pub witness: Option<Vec<String>>,
+    pub may_fail: bool,
+}
+
+#[derive(Clone)]
+pub struct Outcome {
+    pub seconds: f64,
+    pub megabytes: u64,
+    pub population: Option<u128>,
+}
+
+impl Entrant {
+    pub fn new(program: &str, arguments: &[&str]) -> Self {
+        let command = [program].iter().chain(arguments).map(ToString::to_string).collect();
+        Self { command, witness: None, may_fail: false }
+    }
+
+    /// The first run is under GNU time, for its peak memory.
+    fn first_run(&self) -> Result<Outcome> {
+        let timed = ["time", "-f", "%M", "-o", "peak.txt"].map(String::from);
+        let (seconds, mut output) = run(&[&timed, &self.command[..]].concat())?;
+        let kilobytes: u64 = fs::read_to_string("peak.txt")?.trim().parse()?;
+        if let Some(witness) = &self.witness {
+            output = run(witness)?.1;
+        }
+        let last_word = output.split_whitespace().last().unwrap_or_default().replace(',', "");
+        let population = last_word.parse::<u128>().ok().map(|count| count % MODULUS);
+        Ok(Outcome { seconds, megabytes: kilobytes.div_ceil(1024), population })
+    }
+}
+
+/// The fastest entrant of each team, if any of them finished.
+pub fn race<const N: usize>(teams: [Vec<Entrant>; N]) -> Result<[Option<Outcome>; N]> {
+    let mut runners = Vec::new();
+    for (team, entrants) in teams.iter().enumerate() {
+        for entrant in entrants {
+            match entrant.first_run() {
+                Ok(outcome) => runners.push((team, entrant, outcome.seconds, outcome)),
+                Err(_) if entrant.may_fail => {}
+                Err(error) => return Err(error),
+            }
+        }
+    }
+    for _ in 1..MOST_RUNS {
+        for (_, entrant, spent, best) in runners.iter_mut().filter(|runner| runner.2 < SECONDS_EACH)
+        {
+            let seconds = match run(&entrant.command) {
+                Err(_) if entrant.may_fail => SECONDS_EACH,
+                finished => finished?.0,
+            };
+            *spent += seconds;
+            best.seconds = best.seconds.min(seconds);
+        }
+    }
+    Ok(std::array::from_fn(|team| {
+        let outcomes = runners.iter().filter(|runner| runner.0 == team).map(|runner| &runner.3);
+        outcomes.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).cloned()
+    }))
+}
+
+/// The seconds that a command takes, and its output.
+pub fn run(command: &[String]) -> Result<(f64, String)> {
+    let start = Instant::now();
+    let output = Command::new(&command[0]).args(&command[1..]).output();
+    let seconds = start.elapsed().as_secs_f64();
+    let output = output.map_err(|error| format!("cannot run {}: {error}", command[0]))?;
+    if !output.status.success() {
+        return Err(format!(
+            "`{}` failed: {}",
+            command.join(" "),
+            String::from_utf8_lossy(&output.stderr)
+        )
+        .into());
+    }
+    Ok((seconds, String::from_utf8_lossy(&output.stdout).into_owned()))
+}

@@ -1,0 +1,79 @@
+//! The work that has no peer: the interpreter, the test runner and watch mode.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use crate::race::{Entrant, race};
+use crate::{LIFE, Result, heading, seconds, time};
+
+pub fn table() -> Result<()> {
+    heading(&["Work", "Time", "Target"]);
+    let row = |name: &str, seconds: f64, target: &str| {
+        println!("| {name} | {} | {target} |", time(seconds))
+    };
+    row("A million simple statements", statements(1_000_000)?, "about 1 s");
+    row("1,000 small golden tests", golden_tests(1000)?, "about 1 s");
+    let small = "board b add pattern glider\nstep board b 4\nboard b\n";
+    row("From save to diff, small script", save_to_diff(small)?, "under 100 ms");
+    let slow = "board b size 4096 4096\nboard b edges wrap\nboard b random\nstep board b 150_000\n";
+    row("From save to diff, after a step of about 10 s", save_to_diff(slow)?, "under 100 ms");
+    Ok(())
+}
+
+fn best(arguments: &[&str]) -> Result<f64> {
+    let [outcome] = race([vec![Entrant::new(LIFE, arguments)]])?;
+    Ok(seconds(&outcome))
+}
+
+fn statements(count: usize) -> Result<f64> {
+    let five = "n = n + 1\nboard 0 population\nstep board 0\nprint n\nexpect n > 0\n";
+    fs::write(
+        "long.life",
+        format!("let n = 0\nboard 0 size 8 8\nboard 0 random\n{}", five.repeat(count / 5)),
+    )?;
+    best(&["run", "long.life"])
+}
+
+fn golden_tests(count: usize) -> Result<f64> {
+    fs::create_dir_all("golden")?;
+    for seed in 0..count {
+        let script =
+            format!("board b size 16 16\nboard b random seed {seed}\nstep board b 10\nboard b\n");
+        fs::write(format!("golden/{seed}.life"), script)?;
+    }
+    crate::race::run(&Entrant::new(LIFE, &["test", "--bless", "golden"]).command)?;
+    best(&["test", "golden"])
+}
+
+/// The median of several edits to the line after `script`.
+fn save_to_diff(script: &str) -> Result<f64> {
+    let save =
+        |edit: usize| fs::write("watched.life", format!("{script}print \"edit {edit} done\"\n"));
+    save(0)?;
+    let mut watch = Command::new(LIFE)
+        .args(["watch", "--quiet", "watched.life"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
+    let mut lines =
+        BufReader::new(watch.stdout.take().ok_or("no output")?).lines().map_while(|line| line.ok());
+    let mut shown = |edit: usize| {
+        lines.find(|line| line.contains(&format!("edit {edit} done"))).ok_or("watch ended")
+    };
+    shown(0)?;
+    let mut delays = Vec::new();
+    for edit in 1..=11 {
+        sleep(Duration::from_millis(200));
+        let start = Instant::now();
+        save(edit)?;
+        shown(edit)?;
+        delays.push(start.elapsed());
+    }
+    watch.kill()?;
+    watch.wait()?;
+    delays.sort();
+    Ok(delays[delays.len() / 2].as_secs_f64())
+}
