@@ -32,8 +32,6 @@
 //! assert_eq!(transcript.0, "+---+ xy 2 2\n|.x.|\n|..x|\n|xxx|\n+---+\n");
 //! ```
 
-#![allow(dead_code, unused_imports)]
-
 mod analysis;
 mod board;
 mod budget;

@@ -31,7 +31,7 @@ pub use contains::contains;
 pub use identify::{Identity, identify};
 pub use period::{Period, period, rewound};
 pub use relation::{Relation, relation};
-pub use settle::{Ending, until_stable};
+pub use settle::until_stable;
 pub use survey::Bestiary;
 
 use dashu_int::ops::BitTest;

@@ -76,7 +76,7 @@ struct Search<'a> {
 }
 
 enum Verdict {
-    SettledSince(Moment),
+    SettledSince(Box<Moment>),
     /// Everything repeats, until a clash in so many generations.
     ClashIn(u64),
     /// Everything repeats, but only time will tell if a spaceship meets something.
@@ -98,7 +98,7 @@ impl Search<'_> {
             let suggested = self.pulse.sample(time, population);
             let mut stride = Pulse::stride(time);
             match self.examine(if time < deadline { suggested } else { &WINDOWS })? {
-                Verdict::SettledSince(moment) => return Ok(Some(moment)),
+                Verdict::SettledSince(moment) => return Ok(Some(*moment)),
                 Verdict::ClashIn(wait) if time + wait >= self.limit => return Ok(None),
                 Verdict::ClashIn(wait) => stride += wait - wait % stride,
                 Verdict::Circling if time >= deadline && laps.is_some() => {
@@ -142,12 +142,12 @@ impl Search<'_> {
         // The prediction may have been true before a clash that left no trace.
         let now = self.timeline.now.time as i64;
         let moment = self.first_predicted(ash, 0)?;
-        Ok(Verdict::SettledSince(
+        Ok(Verdict::SettledSince(Box::new(
             match traffic.last_clash(moment.time as i64 - now, self.budget)? {
                 Some(clash) => self.first_predicted(ash, (now + clash + 1) as u64)?,
                 None => moment,
             },
-        ))
+        )))
     }
 
     fn judge_on_a_torus(&self, ash: &Ash) -> Result<Verdict> {
@@ -163,7 +163,7 @@ impl Search<'_> {
                 return Ok(Verdict::Restless);
             }
         }
-        self.first_predicted(ash, 0).map(Verdict::SettledSince)
+        self.first_predicted(ash, 0).map(|moment| Verdict::SettledSince(Box::new(moment)))
     }
 
     fn first_predicted(&self, ash: &Ash, earliest: u64) -> Result<Moment> {

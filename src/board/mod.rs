@@ -25,7 +25,7 @@ pub use stepper::Stepper;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::engine::Run;
-use crate::pattern::{Cells, Int, Point, Rect};
+use crate::pattern::{Cells, Int, Rect};
 use crate::rule::{Grid, Rule};
 
 /// A pattern with all that decides its future. Cloning one is cheap.

@@ -157,7 +157,7 @@ impl interp::Host for Adapter<'_> {
     fn emit(&mut self, event: Event) -> Result<()> {
         match event {
             Event::Diagnostic(diagnostic) => self.host.report(&Message(diagnostic.clone())),
-            Event::Text(text) | Event::Board { text, .. } => self.host.print(text),
+            Event::Text(text) => self.host.print(text),
             Event::Working(_) => {}
         }
         Ok(())

@@ -101,7 +101,7 @@ impl Watch<'_> {
                 // Being stopped by a newer save is no error.
                 Event::Diagnostic(it) => it.code != Code::Stopped || self.is_overdue(started),
                 Event::Working(_) => true,
-                Event::Text(_) | Event::Board { .. } => shows_output,
+                Event::Text(_) => shows_output,
             };
             console.emit(if is_shown { event } else { Event::Text("") })
         };

@@ -14,7 +14,7 @@ use super::open::Open;
 use super::stepper::Stepper;
 use crate::budget::{Budget, EngineKind};
 use crate::diagnostic::Result;
-use crate::pattern::{Cells, Int, Point, Rect};
+use crate::pattern::{Cells, Int, Point};
 use crate::rule::Grid;
 
 /// Cell updates in the dense engine that take as long as a hop: for the hop, and for each tile.

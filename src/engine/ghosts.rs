@@ -2,7 +2,7 @@
 
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::pattern::{Cell, Cells, Int, Mode, Point, Rect};
+use crate::pattern::{Cells, Int, Mode, Point, Rect};
 use crate::rule::{Edges, Grid};
 
 /// The widest border of ghosts round a torus.

@@ -6,8 +6,6 @@
 //! trials that fail stay a small share of the work. Costs are estimates in nanoseconds, counted
 //! rather than timed, so the same step makes the same choices on every run.
 
-use dashu_int::ops::BitTest;
-
 use super::clock::{Clock, roughly};
 use super::hashlife::HashLife;
 use super::stepper::Stepper;

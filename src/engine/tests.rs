@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::budget::EngineKind;
 use crate::diagnostic::Code;
-use crate::pattern::{Cell, Mode, Point};
+use crate::pattern::{Mode, Point};
 use crate::rule::{CENTRE, Edges, Neighbours, Twist};
 use crate::testing::{cell_map, seeded};
 

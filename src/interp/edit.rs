@@ -50,11 +50,11 @@ impl Machine<'_> {
         let life = self.life(id)?;
         let half_size = life.half_size().map(|(width, height)| Rect::new(0, 0, width, height));
         let board = life.board().clone();
-        let (text, frame) = match window.or(half_size) {
-            Some(window) => (text::window(&board.cells, &window, self.budget)?, window),
-            None => (text::board(&board.cells, &board.grid, self.budget)?, board.frame()),
+        let text = match window.or(half_size) {
+            Some(window) => text::window(&board.cells, &window, self.budget)?,
+            None => text::board(&board.cells, &board.grid, self.budget)?,
         };
-        Ok(self.host.emit(Event::Board { text: &text, cells: &board.cells, frame: &frame })?)
+        Ok(self.host.emit(Event::Text(&text))?)
     }
 
     fn resize(&mut self, id: BoardId, width: Option<&Expr>, height: Option<&Expr>) -> Result<()> {

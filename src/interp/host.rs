@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
 use crate::diagnostic::{Code, Diagnostic, Problem, Result};
-use crate::pattern::{Cells, Rect};
+use crate::pattern::Cells;
 
 /// The world of a run. Every file passes through here, so a host knows just what a run touched.
 ///
@@ -48,8 +48,6 @@ pub enum Saved {
 pub enum Event<'a> {
     /// Whole lines of the transcript, each with its newline.
     Text(&'a str),
-    /// A printed Life board: its lines, and the cells and the rectangle that they show.
-    Board { text: &'a str, cells: &'a Cells, frame: &'a Rect },
     /// An error, a warning or a failed expectation.
     Diagnostic(&'a Diagnostic),
     /// The source text of a statement that is starting and may take long. It labels the progress
@@ -61,7 +59,7 @@ impl<'a> Event<'a> {
     /// What the event adds to the transcript.
     pub fn stdout(self) -> &'a str {
         match self {
-            Self::Text(text) | Self::Board { text, .. } => text,
+            Self::Text(text) => text,
             Self::Diagnostic(_) | Self::Working(_) => "",
         }
     }

@@ -21,10 +21,6 @@ impl Bitmap {
         self.width
     }
 
-    pub fn height(&self) -> usize {
-        self.height
-    }
-
     pub fn planes(&self) -> usize {
         self.planes
     }
@@ -42,14 +38,6 @@ impl Bitmap {
     pub fn state(&self, x: usize, y: usize) -> u8 {
         let bit = |plane| (self.row(plane, y)[x / TILE] >> (x % TILE) & 1) as u8;
         (0..self.planes).map(|plane| bit(plane) << plane).sum()
-    }
-
-    /// The state must fit the planes.
-    pub fn set(&mut self, x: usize, y: usize, state: u8) {
-        for plane in 0..self.planes {
-            let word = &mut self.row_mut(plane, y)[x / TILE];
-            *word = *word & !(1 << (x % TILE)) | u64::from(state >> plane & 1) << (x % TILE);
-        }
     }
 
     /// The same cells, with the top-left one at (0,0).

@@ -26,7 +26,9 @@ mod tile;
 
 pub use bitmap::Bitmap;
 pub use builder::Builder;
-pub use cells::{Cell, Cells, PlacedTile};
+#[cfg(test)]
+pub use cells::Cell;
+pub use cells::{Cells, PlacedTile};
 pub use combine::Mode;
 pub use geometry::{Int, Point, Rect};
 pub use interner::Interner;

@@ -2,7 +2,7 @@ mod lifespans;
 mod objects;
 mod wholes;
 
-use super::{Subject, library};
+use super::library;
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::formats;

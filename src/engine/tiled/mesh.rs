@@ -105,10 +105,6 @@ impl Mesh {
         self.awake.iter().map(|bits| bits.count_ones() as usize).sum()
     }
 
-    pub fn is_asleep(&self) -> bool {
-        self.awake.iter().all(|&bits| bits == 0)
-    }
-
     pub fn sleep(&mut self) {
         self.awake.fill(0);
     }

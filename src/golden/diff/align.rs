@@ -91,7 +91,8 @@ mod tests {
 
     #[test]
     fn unrelated_orders_are_still_aligned_correctly() {
-        let scrambled = |factor| (0..5003).map(|index| index * factor % 5003).collect::<Vec<_>>();
+        let scrambled =
+            |factor: usize| (0..5003).map(|index| index * factor % 5003).collect::<Vec<_>>();
         assert_ne!(edits(&scrambled(2), &scrambled(1234)), 0);
     }
 }
