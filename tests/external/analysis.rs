@@ -40,12 +40,15 @@ fn apgcodes_survive_turning_and_stepping_and_name_one_object() {
         "flip diagonal",
         "flip diagonal rotate 180",
     ];
+    // Two pentadecathlons that never affect each other, though the list has them as one object.
+    const PAIR: &str = "xp15_9f9y1uquzbrby1fbfz232";
     let list = fs::read_to_string(shared("patterns/apgcodes.txt")).unwrap();
     let (mut script, mut expected) = (String::new(), Vec::new());
     for (index, code) in list.lines().enumerate() {
         let source = format!("apgcode \"{code}\" {} after {}", TURNS[index % 7], index % 5 + 1);
         script += &format!("print ({source}) apgcode\nprint ({source}) census\n");
-        expected.extend([code.to_owned(), format!("1 {code}")]);
+        let census = if code == PAIR { "2 xp15_4r4z4r4".into() } else { format!("1 {code}") };
+        expected.extend([code.to_owned(), census]);
     }
     assert_eq!(expected.len(), 2 * 1538);
     assert_prints(&script, &expected.iter().map(String::as_str).collect::<Vec<_>>());
