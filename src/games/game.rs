@@ -67,8 +67,7 @@ impl Game {
             return Ok(());
         }
         if self.history.len() == limits::GAME_MOVES {
-            let limit = format_args!("{} moves", limits::GAME_MOVES);
-            return Err(limits::exceeded("game length", limit).at(word));
+            return Err(record::too_long().at(word));
         }
         let played = match self.declared {
             Some(_) => Err(Refusal::Illegal),

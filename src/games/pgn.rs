@@ -17,6 +17,7 @@ pub const ROSTER: [(&str, &str); 6] = [
 ];
 
 const LINE_WIDTH: usize = 79;
+const TAG_BYTES: usize = 255;
 
 impl Game {
     /// A record that replays to this position.
@@ -80,7 +81,9 @@ fn escape(value: &str) -> String {
     value.replace(char::is_control, " ").replace('\\', "\\\\").replace('"', "\\\"")
 }
 
-pub fn unescape(value: &str) -> String {
+/// What a tag says, as far as PGN lets one go.
+pub fn tag_value(written: &str) -> String {
+    let value = &written[..written.floor_char_boundary(TAG_BYTES)];
     let parts: Vec<_> = value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
     parts.join("\\")
 }

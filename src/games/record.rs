@@ -42,6 +42,11 @@ pub fn moves_in(text: &str, kind: Kind) -> Result<Vec<Range<usize>>> {
     }
 }
 
+pub fn too_long() -> Problem {
+    limits::exceeded("game length", format_args!("{} moves", limits::GAME_MOVES))
+        .hint("end each game of a file with its result, such as `1-0` or `*`")
+}
+
 pub fn is_pass(word: &str) -> bool {
     ["pass", "pa", "ps", "--"].iter().any(|pass| word.eq_ignore_ascii_case(pass))
 }
@@ -82,8 +87,7 @@ impl<'a> Reader<'a> {
     pub fn next_game(&mut self, budget: &Budget) -> Result<Option<Record>> {
         let mut record = Record::default();
         while record.result.is_none() {
-            budget.poll()?;
-            self.skip_remarks()?;
+            self.skip_remarks(budget)?;
             let start = self.at;
             match self.rest().chars().next() {
                 None => break,
@@ -102,7 +106,7 @@ impl<'a> Reader<'a> {
                 Some(')' | '}' | ']') => {
                     return Err(fault("this closes nothing", "remove it", start..start + 1));
                 }
-                Some(_) => self.word(&mut record),
+                Some(_) => self.word(&mut record)?,
             }
         }
         let is_game = record.has_tags() || !record.moves.is_empty() || record.result.is_some();
@@ -110,9 +114,10 @@ impl<'a> Reader<'a> {
     }
 
     /// Passes separators, comments and variations.
-    fn skip_remarks(&mut self) -> Result<()> {
+    fn skip_remarks(&mut self, budget: &Budget) -> Result<()> {
         let (mut depth, mut opened) = (0_usize, 0);
         while let Some(symbol) = self.rest().chars().next() {
+            budget.poll()?;
             let rest = self.rest();
             self.at += match symbol {
                 '{' => {
@@ -159,7 +164,7 @@ impl<'a> Reader<'a> {
         Ok([name_start..name_start + name.trim_end().len(), start + open + 1..start + close])
     }
 
-    fn word(&mut self, record: &mut Record) {
+    fn word(&mut self, record: &mut Record) -> Result<()> {
         let rest = self.rest();
         let ends_word = |&(at, symbol): &(usize, char)| {
             is_separator(symbol)
@@ -175,10 +180,15 @@ impl<'a> Reader<'a> {
         if self.is_result(word) {
             record.result = Some(range);
         } else if !is_glyph && !is_number(word.strip_prefix('$').unwrap_or(word)) {
-            // One past the limit is enough for the game to refuse, passes or no passes.
-            let room = (2 * limits::GAME_MOVES + 1).saturating_sub(record.moves.len());
-            record.moves.extend(self.split(range).take(room));
+            for word in self.split(range) {
+                // Each move may come with a written pass.
+                if record.moves.len() > 2 * limits::GAME_MOVES {
+                    return Err(too_long().at(word));
+                }
+                record.moves.push(word);
+            }
         }
+        Ok(())
     }
 
     /// The moves in a word: several in a Reversi transcript, such as `f5d6c3`.

@@ -10,7 +10,7 @@ use super::reversi::Reversi;
 use super::{Game, Kind, Position, Side, fen};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Problem, Result, counted, quoted};
-use crate::encoding;
+use crate::{encoding, limits};
 
 /// What a `Variant` tag may say, ignoring case, for each game that we play.
 const CHESS: [&str; 7] = ["", "?", "-", "standard", "chess", "normal", "from position"];
@@ -56,7 +56,7 @@ impl Game {
         let mut game = Self::new(self.start_of(&record, text)?);
         game.setup = Arc::clone(&self.setup);
         let roster = ROSTER.iter().filter_map(|&(name, _)| Some((name, record.tag(text, name)?)));
-        game.tags = roster.map(|(name, value)| (name, pgn::unescape(&text[value]))).collect();
+        game.tags = roster.map(|(name, value)| (name, pgn::tag_value(&text[value]))).collect();
 
         for word in &record.moves {
             if game.has_reached(stop) {
@@ -150,8 +150,16 @@ impl Game {
 
 impl Records {
     /// The bytes may be UTF-8, UTF-16 or Latin-1.
-    pub fn new(bytes: &[u8]) -> Self {
-        Self { text: encoding::decode(bytes).into_owned(), bookmark: None }
+    pub fn new(bytes: &[u8]) -> Result<Self> {
+        if bytes.len() > limits::RECORD_BYTES {
+            let limit = format_args!("{} MB", limits::RECORD_BYTES >> 20);
+            return Err(limits::exceeded("record file size", limit).hint("split the file"));
+        }
+        if encoding::decode(&bytes[..bytes.len().min(512)]).contains('\0') {
+            return Err(Problem::new(Code::Game, "this is binary data, not a game record")
+                .hint("unpack it if it is compressed, or export the games as PGN"));
+        }
+        Ok(Self { text: encoding::decode(bytes).into_owned(), bookmark: None })
     }
 
     pub fn text(&self) -> &str {

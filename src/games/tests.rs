@@ -17,7 +17,7 @@ fn reversi(size: usize) -> Game {
 }
 
 fn replay(game: &Game, text: &str, number: usize, stop: Stop) -> Result<Game> {
-    game.replay(&mut Records::new(text.as_bytes()), number, stop, &Budget::default())
+    game.replay(&mut Records::new(text.as_bytes())?, number, stop, &Budget::default())
 }
 
 /// The text at fault and the message.
@@ -91,6 +91,7 @@ fn a_bad_record_is_pointed_into() {
         ("[FEN \"k7/8/K7\"]", "k7/8/K7", "this is not a chess position"),
         ("f3 e5 g4 Qh4 a3", "a3", "`a3` comes after the game's end: black has won"),
         (" \n", "", "the file holds no game"),
+        ("PK\x03\x04\0\0", "", "this is binary data, not a game record"),
     ] {
         assert_eq!(fault(&chess(None), text, Stop::End), (culprit.into(), message.into()));
     }
@@ -110,7 +111,7 @@ fn a_replay_stops_where_it_is_asked_to() {
 
 #[test]
 fn games_may_be_asked_for_in_any_order() {
-    let mut records = Records::new(b"e4 * e4 e5 * e4 e5 d4");
+    let mut records = Records::new(b"e4 * e4 e5 * e4 e5 d4").unwrap();
     for number in [2, 2, 3, 1, 3] {
         let game = chess(None).replay(&mut records, number, Stop::End, &Budget::default());
         assert_eq!(game.unwrap().moves_made(), number);
@@ -144,6 +145,18 @@ fn a_pass_is_automatic_and_may_be_written_only_where_it_happens() {
         assert_eq!((game.count(Side::Black), game.ending()), (6, Some(Ending::Won(Side::Black))));
     }
     assert_eq!(fault(&reversi(8), "f5 pass", Stop::End).1, "`pass` is not a legal move for white");
+}
+
+#[test]
+fn a_record_that_is_too_long_is_refused_and_not_cut() {
+    let text = format!("[Position \"xo../..../..../xo.. black\"] c1 {} c4", "-- ".repeat(50_000));
+    assert!(fault(&reversi(8), &text, Stop::End).1.contains("game length limit"));
+}
+
+#[test]
+fn a_saved_tag_is_no_longer_than_pgn_allows() {
+    let game = replay(&chess(None), &format!("[Event \"{}\"]", "é".repeat(200)), 1, Stop::End);
+    assert!(game.unwrap().pgn().starts_with(&format!("[Event \"{}\"]", "é".repeat(127))));
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! The statements and queries of Reversi and chess boards.
 
-use std::path::Path;
-
 use super::{At, BoardId, Machine, Result, Slot, Value};
 use crate::diagnostic::{Code, Diagnostic, Problem, quoted};
 pub use crate::games::Game;
@@ -67,7 +65,10 @@ impl Machine<'_> {
         let file = self.file.resolve(&name);
         let mut records = match self.records.take() {
             Some((known, records)) if known == file => records,
-            _ => self.read_records(&file).at(path.span)?,
+            _ => {
+                let bytes = self.host.read(&file, limits::RECORD_BYTES);
+                bytes.and_then(|bytes| Records::new(&bytes)).at(path.span)?
+            }
         };
         let number = number.as_ref().map_or(1, saturated);
         match self.game(id)?.replay(&mut records, number, stop, budget) {
@@ -81,15 +82,6 @@ impl Machine<'_> {
         }
         self.records = Some((file, records));
         Ok(())
-    }
-
-    fn read_records(&mut self, file: &Path) -> Result<Records, Problem> {
-        let bytes = self.host.read(file, limits::RECORD_BYTES)?;
-        if bytes.len() > limits::RECORD_BYTES {
-            let limit = format_args!("{} MB", limits::RECORD_BYTES >> 20);
-            return Err(limits::exceeded("record file size", limit).hint("split the file"));
-        }
-        Ok(Records::new(&bytes))
     }
 
     pub fn set_turn(&mut self, id: BoardId, side: syntax::Side) -> Result<()> {
