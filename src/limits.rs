@@ -10,6 +10,8 @@ pub const BOARD_SIDE: u32 = 1 << 30;
 pub const BOARD_AREA: u64 = 1 << 32;
 /// Bits in a coordinate or a step count, which bounds the depth of every quadtree.
 pub const COORDINATE_BITS: usize = 4096;
+/// Bytes in the text of a rule and its grid.
+pub const RULE_BYTES: usize = 1000;
 
 // Scripts.
 
@@ -49,6 +51,8 @@ pub const LISTED_CELLS: u64 = 1 << 30;
 pub const LISTED_OFFSET_BITS: u32 = 60;
 /// Levels in a macrocell file: enough for any coordinate, on either side of 0.
 pub const MACROCELL_DEPTH: usize = COORDINATE_BITS + 2;
+/// Bytes of comments, name and author that are kept from a pattern file.
+pub const NOTE_BYTES: usize = 16 << 20;
 /// Digits in a position or generation that a file states.
 pub const FILE_NUMBER_DIGITS: usize = 100_000;
 

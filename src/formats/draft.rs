@@ -8,6 +8,7 @@ use super::text::Text;
 use crate::board::Notes;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Problem, Result};
+use crate::limits;
 use crate::pattern::{Cells, Int};
 use crate::rule::{Grid, Rule, RuleSpec};
 
@@ -20,8 +21,10 @@ const WALL: u16 = 6;
 pub struct Draft<'a> {
     pub text: Text<'a>,
     pub budget: &'a Budget,
-    pub notes: Notes,
     pub warnings: Vec<Problem>,
+    notes: Notes,
+    /// Of all the notes met so far, kept or not.
+    note_bytes: usize,
     generation: Int,
     rule: Option<(RuleSpec, Range<usize>)>,
     /// The states that cells may have.
@@ -35,8 +38,9 @@ impl<'a> Draft<'a> {
         Self {
             text: Text(text),
             budget,
-            notes,
             warnings,
+            notes,
+            note_bytes: 0,
             generation,
             rule: None,
             states,
@@ -64,6 +68,20 @@ impl<'a> Draft<'a> {
             return Err(self.text.fault(piece, "a generation cannot be negative"));
         }
         Ok(())
+    }
+
+    /// Takes in a line of words: `#` and a letter for its kind, `!`, or neither.
+    pub fn add_note(&mut self, line: &str) -> Result<()> {
+        let had_room = self.note_bytes <= limits::NOTE_BYTES;
+        self.note_bytes += line.len();
+        if self.note_bytes <= limits::NOTE_BYTES {
+            self.notes.add(line);
+        } else if had_room {
+            let limit = format_args!("{} MB", limits::NOTE_BYTES >> 20);
+            let warning = limits::exceeded("comment size", limit).at(self.text.place(line));
+            self.warnings.push(warning.hint("the comments from here on are dropped"));
+        }
+        self.budget.poll()
     }
 
     pub fn states(&self) -> u16 {
@@ -121,7 +139,8 @@ impl<'a> Draft<'a> {
                 "state 6 is a wall, which is dropped, so the run will differ from Golly's";
             Problem::new(Code::Rule, message).at(place)
         }));
-        document.cells.origin().check()?;
+        // The root of a macrocell file may reach further than its cells do.
+        document.cells.origin().check().or_else(|_| document.cells.bounds().corner().check())?;
         Ok((document, self.warnings))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::output::Output;
-use super::text::{Text, after, too_far};
+use super::text::{Text, after, split_word, too_far};
 use super::{Document, Format, listing, plaintext};
 use crate::diagnostic::Result;
 use crate::pattern::{Builder, Cells};
@@ -11,26 +11,28 @@ pub fn read(draft: &mut Draft, format: Format) -> Result<Cells> {
     let text = draft.text;
     let mut builder = Builder::default();
     let (mut x, mut y) = (0, 0);
-    for line in text.lines().filter(|line| !line.is_empty()) {
-        let (tag, rest) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
+    for line in text.filled_lines() {
+        builder.check(draft.budget)?;
+        let (tag, rest) = split_word(line);
         match tag {
             "#P" if rest.is_empty() => (x, y) = (0, 0),
             "#P" => (x, y) = pair(text, rest)?,
             "#R" | "#r" => draft.set_rule(rest)?,
             "#N" if rest.is_empty() => draft.set_life(line),
-            "#D" | "#C" => draft.notes.add_labelled(rest),
             _ if after(line, "#Life 1.0").is_some() => {}
-            _ if line.starts_with('#') => draft.notes.add_tagged(line),
+            _ if line.starts_with('#') => draft.add_note(line)?,
             _ if format == Format::Life106 => {
                 let (x, y) = pair(text, line)?;
                 builder.add(x, y, 1, 1);
-                builder.check(draft.budget)?;
             }
             _ => {
                 plaintext::add_row(draft, &mut builder, line, (x, y))?;
                 y += 1;
             }
         }
+    }
+    if format == Format::Life105 {
+        plaintext::refuse_spaces_as_cells(text)?;
     }
     builder.finish_within(draft.budget)
 }

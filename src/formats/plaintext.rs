@@ -2,6 +2,7 @@
 
 use super::draft::Draft;
 use super::output::Output;
+use super::text::Text;
 use super::{Document, listing};
 use crate::diagnostic::Result;
 use crate::pattern::{Builder, Cells, TILE};
@@ -11,11 +12,10 @@ pub fn read(draft: &mut Draft) -> Result<Cells> {
     let mut builder = Builder::default();
     let (mut y, mut has_rows) = (0, false);
     for line in text.lines() {
-        if line.starts_with(['!', '#']) {
-            match line.strip_prefix('!') {
-                Some(comment) => draft.notes.add_labelled(comment),
-                None => draft.notes.add_tagged(line),
-            }
+        draft.budget.poll()?;
+        if is_comment(line) {
+            draft.add_note(line)?;
+            // Blank lines among the opening comments are not rows.
             y *= i64::from(has_rows);
             continue;
         }
@@ -27,18 +27,26 @@ pub fn read(draft: &mut Draft) -> Result<Cells> {
         }
     }
     if !has_rows {
-        let last = text.lines().filter(|line| !line.is_empty()).last().unwrap_or(text.0);
-        return Err(text.fault(last, "the file has comments but no cells").hint(SYMBOLS));
+        return Err(text.fault(text.end(), "the file has comments but no cells").hint(SYMBOLS));
     }
-    refuse_spaces_as_cells(draft)?;
+    refuse_spaces_as_cells(text)?;
     builder.finish_within(draft.budget)
+}
+
+/// A row that is drawn with `#` for live cells must not pass for a comment.
+fn is_comment(line: &str) -> bool {
+    let is_row = || line.contains('.') && line.bytes().all(|it| it == b'#' || is_cell(&it));
+    line.starts_with('!') || line.starts_with('#') && !is_row()
+}
+
+fn is_cell(symbol: &u8) -> bool {
+    matches!(symbol, b'.' | b'O' | b'*' | b'o' | b'X' | b'x')
 }
 
 const SYMBOLS: &str = "a row has `.` for a dead cell and `O` or `*` for a live one";
 
 /// Adds a drawn row whose first cell is at (x, y).
 pub fn add_row(draft: &Draft, builder: &mut Builder, row: &str, (x, y): (i64, i64)) -> Result<()> {
-    let is_cell = |symbol: &u8| matches!(symbol, b'.' | b'O' | b'*' | b'o' | b'X' | b'x');
     for (start, symbols) in (0..).step_by(TILE).zip(row.as_bytes().chunks(TILE)) {
         if let Some(wrong) = symbols.iter().position(|symbol| !is_cell(symbol)) {
             return Err(draft.text.stray(&row[start + wrong..], "a row of cells").hint(SYMBOLS));
@@ -52,17 +60,13 @@ pub fn add_row(draft: &Draft, builder: &mut Builder, row: &str, (x, y): (i64, i6
 }
 
 /// Indentation is ignored, which would bend a pattern that is drawn with spaces instead of dots.
-fn refuse_spaces_as_cells(draft: &Draft) -> Result<()> {
-    let text = draft.text;
-    let rows = || text.lines().filter(|line| !line.is_empty() && !line.starts_with(['!', '#']));
-    let indent = |row: &str| {
-        text.0[..text.place(row).start].bytes().rev().take_while(|&byte| byte == b' ').count()
-    };
+pub fn refuse_spaces_as_cells(text: Text) -> Result<()> {
+    let rows = || text.filled_lines().filter(|line| !line.starts_with(['!', '#']));
     if rows().any(|row| row.contains('.')) {
         return Ok(());
     }
-    let first = rows().next().map(indent);
-    match rows().find(|row| Some(indent(row)) != first) {
+    let first = rows().next().and_then(|row| text.indent(row));
+    match rows().find(|row| text.indent(row) != first) {
         Some(row) => {
             Err(text.fault(row, "this row is indented differently from the first").hint(SYMBOLS))
         }

@@ -163,6 +163,8 @@ fn a_glider_reads_the_same_however_it_is_saved() {
         "#life 1.06\n2 2\n1\t0\n2 1\n0 2\n+1 2\n1 2",
         "1 0\n2 1\n0 2\n1 2\n2 2",
         "[M2]\n$$$....*$.....*$...***$\n",
+        "#r\tLife\n#CXRLE Pos = 1, 2\nx = 3, y = 3\nbo$2bo$3o!\nx = 1, y = 1\no!",
+        "2$\nbo$2bo$3o! and some words",
     ];
     let files = [
         wide("\u{feff}", u16::to_le_bytes),
@@ -198,10 +200,18 @@ fn errors_point_at_the_fault() {
         ("#CXRLE Gen=-1\no!", "-1", 1, "negative"),
         ("Dear Bob,\nhello!", "Dear Bob,", 1, "not a pattern"),
         ("12345", "12345", 1, "not a pattern"),
+        ("2024!", "2024!", 1, "not a pattern"),
+        ("100$", "100$", 1, "not a pattern"),
+        ("Code: Select all\nx = 1, y = 1\no!", "Code: Select all", 1, "not a comment"),
+        ("BOB'S GUN\n\nx = 1, y = 1\no!", "BOB'S GUN", 1, "not a comment"),
+        ("x = 3, y = 2, rule = B3/S23 bo$3o!", "bo$3o!", 1, "new line"),
         ("<html>", "<html>", 1, "web page"),
         ("# a script\n", "# a script", 1, "no cells"),
         ("!Name: a\n.O\n.?", "?", 3, "does not belong"),
         ("!\n O\n  O\nOOO", "O", 3, "indented"),
+        ("\tO\n\t\tO\nOOO", "O", 2, "indented"),
+        ("#Life 1.05\n#P 0 0\n *\n  *\n***", "*", 4, "indented"),
+        ("O.O\n#..\n.O.", "#", 2, "does not belong"),
         ("#Life 1.06\n1 2\n3", "", 3, "missing"),
         ("[M2]\n*$\n4 0 0 0 2", "2", 3, "before"),
         ("[M2]\n*$\n5 0 0 0 1", "1", 3, "level 3"),
@@ -217,6 +227,31 @@ fn errors_point_at_the_fault() {
             "{text}"
         );
         assert!(error.message.contains(words), "{text}: {}", error.message);
+    }
+}
+
+#[test]
+fn notes_are_kept_wherever_they_stand() {
+    let text =
+        b"#N\tBar\n#O Ren\xE9\n#C\t\x93one\x94\n#CXRLE new Pos=4,5\n2o\n#C two\no! three\n\nfour";
+    let Document { cells, notes, .. } = load("a.rle", text).unwrap().document;
+    let [name, author, comments] = ["Bar", "René", "“one”\ntwo\nthree\nfour\n"].map(String::from);
+    assert_eq!(notes, Notes { name, author, comments });
+    assert_eq!(cells.bounds().corner(), Point::new(4, 5));
+}
+
+#[test]
+fn other_kinds_of_file_are_named() {
+    for (start, kind) in [
+        (&b"PK\x03\x04"[..], "a zip archive"),
+        (b"\xFD7zXZ\0", "an archive"),
+        (b"GIF89a", "a picture"),
+        (b"{\\rtf1 3o!}", "rich text"),
+        (b"\xFF\xFE\0\0o\0\0\0", "UTF-32"),
+        (b"3o$\0\0\0\0", "binary data"),
+    ] {
+        let message = load("a.rle", start).err().unwrap().message;
+        assert_eq!(message, format!("a.rle: this is {kind}, not a pattern"));
     }
 }
 

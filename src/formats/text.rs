@@ -7,6 +7,8 @@ use crate::diagnostic::{Code, Problem, Result, quoted};
 use crate::limits;
 use crate::pattern::Int;
 
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
 /// The whole text.
 #[derive(Clone, Copy)]
 pub struct Text<'a>(pub &'a str);
@@ -20,6 +22,29 @@ impl<'a> Text<'a> {
             rest = after;
             Some(line.trim_end_matches(is_blank).trim_start_matches(is_blank))
         })
+    }
+
+    /// Those of the [lines](Self::lines) that are not blank.
+    pub fn filled_lines(self) -> impl Iterator<Item = &'a str> {
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let line;
+            (line, rest) = split_line(rest.trim_start_matches(is_blank));
+            (!line.is_empty()).then(|| line.trim_end_matches(is_blank))
+        })
+    }
+
+    /// The empty slice after the last character that is not blank.
+    pub fn end(self) -> &'a str {
+        let filled = self.0.trim_end_matches(is_blank);
+        &filled[filled.len()..]
+    }
+
+    /// The blanks before a piece, if nothing else comes before it on its line.
+    pub fn indent(self, piece: &str) -> Option<&'a str> {
+        let before = &self.0[..self.place(piece).start];
+        let start = before.trim_end_matches(|it| is_blank(it) && !LINE_ENDS.contains(&it));
+        (start.is_empty() || start.ends_with(LINE_ENDS)).then(|| &before[start.len()..])
     }
 
     /// Where a slice of this text lies.
@@ -76,6 +101,11 @@ pub fn split_line(text: &str) -> (&str, &str) {
     let end = memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
     let (line, rest) = text.split_at(end);
     (line, rest.strip_prefix("\r\n").unwrap_or(&rest[rest.len().min(1)..]))
+}
+
+/// The first word, and all that follows it.
+pub fn split_word(text: &str) -> (&str, &str) {
+    text.split_at(text.find(is_blank).unwrap_or(text.len()))
 }
 
 /// Spaces of any width, byte order marks, and the end-of-file mark of DOS.

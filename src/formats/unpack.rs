@@ -1,12 +1,13 @@
 //! From the bytes on disk to text: gzip, UTF-16 and legacy comments.
 
 use std::io::Read;
+use std::string::FromUtf8Error;
 
 use flate2::bufread::MultiGzDecoder;
 
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Problem, Result};
-use crate::limits;
+use crate::{encoding, limits};
 
 const GZIP: &[u8] = b"\x1F\x8B";
 
@@ -18,33 +19,38 @@ pub fn text(mut bytes: Vec<u8>, budget: &Budget) -> Result<String> {
             bytes = gunzip(&bytes, budget)?;
         }
     }
-    match bytes.as_slice() {
-        [b'P', b'K', 3, 4, ..] => {
-            Err(other_kind("a zip archive", "unzip it, and load a file from inside"))
-        }
-        [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] | [0xFF, 0xD8, 0xFF, ..] => {
-            Err(other_kind("a picture", FORMATS))
-        }
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-            Err(other_kind("UTF-32", "save it as UTF-8"))
-        }
-        [0xFF, 0xFE, ..] | [1..=127, 0, 1..=127, 0, ..] => {
-            utf16(&bytes, u16::from_le_bytes, budget)
-        }
-        [0xFE, 0xFF, ..] | [0, 1..=127, 0, 1..=127, ..] => {
-            utf16(&bytes, u16::from_be_bytes, budget)
-        }
-        _ if bytes.iter().take(512).any(|&byte| byte == 0) => {
-            Err(other_kind("binary data", FORMATS))
-        }
-        _ => String::from_utf8(bytes).or_else(|error| with_latin_1(error.as_bytes(), budget)),
+    if let Some((kind, hint)) = other_kind(&bytes[..bytes.len().min(512)]) {
+        return Err(
+            Problem::new(Code::Pattern, format!("this is {kind}, not a pattern")).hint(hint)
+        );
     }
+    // UTF-8 keeps its buffer. UTF-16 with no byte order mark would pass for it, but for its zeros.
+    let bytes = match String::from_utf8(bytes) {
+        Ok(text) if !text.bytes().take(2).any(|byte| byte == 0) => return Ok(text),
+        other => other.map_or_else(FromUtf8Error::into_bytes, String::into_bytes),
+    };
+    budget.afford(4 * bytes.len())?;
+    Ok(encoding::decode(&bytes).into_owned())
 }
 
 pub const FORMATS: &str = "pattern files are RLE, plaintext, Life 1.05, Life 1.06 or macrocell";
 
-fn other_kind(kind: &str, hint: &str) -> Problem {
-    Problem::new(Code::Pattern, format!("this is {kind}, not a pattern")).hint(hint)
+/// What a file with this start is, and what to do about it, if it is not text that can be read.
+fn other_kind(start: &[u8]) -> Option<(&'static str, &'static str)> {
+    Some(match start {
+        [b'P', b'K', 3, 4, ..] => ("a zip archive", "unzip it, and load a file from inside"),
+        [0xFD, b'7', b'z', ..]
+        | [b'7', b'z', 0xBC, ..]
+        | [0x28, 0xB5, 0x2F, ..]
+        | [b'B', b'Z', b'h', ..] => ("an archive", "unpack it first; only gzip is read as it is"),
+        [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] | [0xFF, 0xD8, 0xFF, ..] => {
+            ("a picture", FORMATS)
+        }
+        [b'{', b'\\', b'r', b't', b'f', ..] => ("rich text", "save it as plain text"),
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => ("UTF-32", "save it as UTF-8"),
+        _ if encoding::decode(start).contains('\0') => ("binary data", FORMATS),
+        _ => return None,
+    })
 }
 
 pub fn check_length(length: usize, limit: &str) -> Result<()> {
@@ -75,21 +81,4 @@ fn gunzip(packed: &[u8], budget: &Budget) -> Result<Vec<u8>> {
         bytes.try_reserve(length).map_err(|_| budget.out_of_memory())?;
         bytes.extend_from_slice(&chunk[..length]);
     }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16, budget: &Budget) -> Result<String> {
-    budget.afford(3 * bytes.len())?;
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    Ok(char::decode_utf16(units).map(|read| read.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
-}
-
-/// Takes each byte that is not UTF-8 for Latin-1, as old comments mostly are.
-fn with_latin_1(bytes: &[u8], budget: &Budget) -> Result<String> {
-    budget.afford(3 * bytes.len())?;
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text += chunk.valid();
-        text.extend(chunk.invalid().iter().copied().map(char::from));
-    }
-    Ok(text)
 }

@@ -39,6 +39,9 @@ pub fn parse(text: &str) -> Result<Rule> {
             None => break,
             Some('/' | '_') if seen.len() < 3 => cursor.at += 1,
             Some('b' | 's') => {}
+            Some('l') if text.len() - cursor.at <= "LV".len() => {
+                return Err(cursor.fault("triangular rules are not supported yet").hint(EXAMPLES));
+            }
             Some(_) => return Err(cursor.unexpected("a rule").hint(EXAMPLES)),
         }
         cursor.skip_spaces();
@@ -129,6 +132,7 @@ pub fn state_count(cursor: &mut Cursor) -> Result<u16> {
         Some((_, range)) => Err(Problem::new(Code::Rule, "a rule has from 2 to 256 states")
             .at(range)
             .hint(EXAMPLES)),
+        None if cursor.peek().is_some() => Err(cursor.unexpected("a rule").hint(EXAMPLES)),
         None => Err(cursor.fault("the number of states is missing").hint(EXAMPLES)),
     }
 }

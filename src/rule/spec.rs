@@ -2,6 +2,7 @@
 
 use super::{Grid, Rule, counts, map, names};
 use crate::diagnostic::{Code, Problem, Result};
+use crate::limits;
 
 /// A rule as people write it, such as `B3/S23:T30,20`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +17,10 @@ pub struct RuleSpec {
 impl RuleSpec {
     /// Reads any spelling. A problem's range is within `text`.
     pub fn parse(text: &str) -> Result<Self> {
+        if text.len() > limits::RULE_BYTES {
+            let limit = format_args!("{} bytes", limits::RULE_BYTES);
+            return Err(limits::exceeded("rule length", limit).at(0..text.len()));
+        }
         let start = text.len() - text.trim_start().len();
         let (body, suffix) =
             text[start..].split_at(text[start..].find(':').unwrap_or(text.len() - start));
@@ -102,7 +107,7 @@ mod tests {
             ("B13/S012V", &["012/13v"]),
             ("/2/3", &["B2/S/C3", "B2/S/3", "B2/S/G3", "g3b2s", "Brian's Brain"]),
             ("345/2/4H", &["B2/S345H/C4"]),
-            ("B3/S23:T30,30", &["Life:t30"]),
+            ("B3/S23:T30,30", &["Life:t30", "B3/S23 : T30 , 30"]),
             ("B3/S23:T10-3,10", &["B3/S23:T10-13,10"]),
             ("B3/S23:T12,20+4", &[]),
             ("B3/S23:P0,5", &[]),
@@ -131,6 +136,9 @@ mod tests {
             ("B2/S3«7»H", "6 neighbours"),
             ("B1«a»/S", "1 neighbour"),
             ("B2«o»/S2H", "hexagonal"),
+            ("B4/S34«L»", "triangular"),
+            ("«'»B3/S23'", "does not belong"),
+            ("23/3/«»", "states is missing"),
             ("B3/«B»2", "twice"),
             ("23/3/«257»", "256"),
             ("23/3/4«/»5", "`/`"),

@@ -57,12 +57,9 @@ impl Side {
         cursor.skip_spaces();
         let (size, place) = cursor.number().ok_or_else(|| unexpected(cursor))?;
         if size > limits::BOARD_SIDE.into() {
-            return Err(limits::exceeded(
-                "board side",
-                format_args!("{} cells", limits::BOARD_SIDE),
-            )
-            .hint("a side of 0 is infinite")
-            .at(place));
+            let limit = format_args!("2^{} cells", limits::BOARD_SIDE.ilog2());
+            let hint = "a side of 0 is infinite";
+            return Err(limits::exceeded("board side", limit).hint(hint).at(place));
         }
         let twist = cursor.take("*").map(|_| cursor.at - 1..cursor.at);
         let mut shift = None;
@@ -72,6 +69,7 @@ impl Side {
             shift =
                 Some((if sign == '-' { -amount } else { amount }, digits.start - 1..digits.end));
         }
+        cursor.skip_spaces();
         Ok(Self { size: size as u32, place, twist, shift })
     }
 

@@ -28,7 +28,8 @@ struct Tree {
 pub fn read(draft: &mut Draft) -> Result<Cells> {
     let text = draft.text;
     let (mut tree, mut last) = (Tree::default(), text.0);
-    for line in text.lines().filter(|line| !line.is_empty()).skip(1) {
+    for line in text.filled_lines().skip(1) {
+        draft.budget.poll()?;
         if line.starts_with('#') {
             comment(draft, line)?;
             continue;
@@ -38,7 +39,6 @@ pub fn read(draft: &mut Draft) -> Result<Cells> {
             false => tree.node(draft, line)?,
         };
         tree.parts.push(part);
-        draft.budget.poll()?;
         draft.budget.afford(tree.node_bytes + 3 * size_of_val(&tree.parts[..]))?;
         last = line;
     }
@@ -66,8 +66,7 @@ fn comment(draft: &mut Draft, line: &str) -> Result<()> {
         let problem = draft.text.fault(line, "macrocell timelines are not supported");
         Err(problem.hint("delete the timeline in Golly, and save the pattern again"))
     } else {
-        draft.notes.add_tagged(line);
-        Ok(())
+        draft.add_note(line)
     }
 }
 

@@ -23,8 +23,7 @@ pub fn cells<'a>(draft: &mut Draft<'a>, body: &'a str) -> Result<(Cells, &'a str
     let is_closed = decoder.run()?;
     let Decoder { builder, at, .. } = decoder;
     if !is_closed {
-        let end = body.trim_end_matches(is_blank);
-        let warning = draft.text.fault(&end[end.len()..], "the closing `!` is missing");
+        let warning = draft.text.fault(draft.text.end(), "the closing `!` is missing");
         draft.warnings.push(warning.hint("the pattern may have been cut short"));
     }
     Ok((builder.finish_within(draft.budget)?, &body[at..]))
@@ -138,16 +137,12 @@ impl Decoder<'_, '_> {
 
     /// Steps over a blank character or a comment line.
     fn skip_gap(&mut self) -> Result<()> {
-        let (before, rest) = self.body.split_at(self.at);
-        let starts_line = || {
-            let is_indent = |character| is_blank(character) && !matches!(character, '\n' | '\r');
-            before.trim_end_matches(is_indent).ends_with(['\n', '\r'])
-        };
+        let rest = &self.body[self.at..];
         self.at += match rest.chars().next() {
             Some(blank) if is_blank(blank) => blank.len_utf8(),
-            Some('#') if starts_line() => {
+            Some('#') if self.draft.text.indent(rest).is_some() => {
                 let (comment, _) = split_line(rest);
-                self.draft.notes.add_tagged(comment.trim_end());
+                self.draft.add_note(comment.trim_end())?;
                 comment.len()
             }
             _ => return Err(self.stray(self.at)),

@@ -3,7 +3,7 @@
 use crate::diagnostic::Result;
 use crate::formats::document::golly_corner;
 use crate::formats::draft::Draft;
-use crate::formats::text::{after, is_blank};
+use crate::formats::text::{after, is_blank, split_word};
 use crate::pattern::{Int, Point};
 
 const EXAMPLE: &str = "a header looks like `x = 3, y = 3, rule = B3/S23`, on a line of its own";
@@ -16,13 +16,13 @@ pub fn is_header(line: &str) -> bool {
 pub fn read<'a>(draft: &mut Draft<'a>) -> Result<(Point, &'a str)> {
     let text = draft.text;
     let (mut position, mut size, mut body) = (None, None, &text.0[text.0.len()..]);
-    for line in text.lines().filter(|line| !line.is_empty()) {
+    for line in text.filled_lines() {
         if let Some(fields) = line.strip_prefix("#CXRLE") {
             extension(draft, fields, &mut position)?;
-        } else if let Some(rule) = line.strip_prefix("#r ") {
+        } else if let ("#r", rule) = split_word(line) {
             draft.set_rule(rule)?;
         } else if line.starts_with('#') {
-            draft.notes.add_tagged(line);
+            draft.add_note(line)?;
         } else if size.is_none() && is_header(line) {
             size = Some(header(draft, line)?);
         } else {
@@ -31,9 +31,8 @@ pub fn read<'a>(draft: &mut Draft<'a>) -> Result<(Point, &'a str)> {
         }
     }
     if body.is_empty() && size != Some(Point::ZERO) {
-        let end = text.0.trim_end_matches(is_blank);
         let hint = "the file may have been cut short; an empty pattern is written `!`";
-        return Err(text.fault(&end[end.len()..], "the cells are missing").hint(hint));
+        return Err(text.fault(text.end(), "the cells are missing").hint(hint));
     }
     Ok((position.unwrap_or_else(|| default_corner(draft, size.unwrap_or_default())), body))
 }
@@ -80,6 +79,9 @@ fn header(draft: &mut Draft, line: &str) -> Result<Point> {
         let values = values.trim_start();
         // A rule may hold commas, so it comes last.
         if key.trim_end().eq_ignore_ascii_case("rule") {
+            if let Some(runs) = values.split(is_blank).skip(1).find(|it| it.contains(['$', '!'])) {
+                return Err(text.fault(runs, "the cells must start on a new line").hint(EXAMPLE));
+            }
             draft.set_rule(values.trim_end_matches(','))?;
             break;
         }
@@ -108,12 +110,11 @@ fn is_separator(character: char) -> bool {
 fn field<'a>(rest: &mut &'a str) -> Option<(&'a str, &'a str)> {
     let key;
     (key, *rest) = rest.split_once('=')?;
-    Some((key.trim(), word(rest)))
+    Some((key.split_whitespace().next_back().unwrap_or_default(), word(rest)))
 }
 
 fn word<'a>(rest: &mut &'a str) -> &'a str {
     let word;
-    let start = rest.trim_start();
-    (word, *rest) = start.split_at(start.find(is_blank).unwrap_or(start.len()));
+    (word, *rest) = split_word(rest.trim_start());
     word
 }

@@ -21,17 +21,15 @@ const LINE_LENGTH: usize = 70;
 pub fn read(draft: &mut Draft) -> Result<Cells> {
     let (corner, body) = header::read(draft)?;
     let (cells, rest) = decode::cells(draft, body)?;
-    for comment in Text(rest).lines().filter(|line| line.starts_with('#')) {
-        draft.notes.add_tagged(comment);
-    }
+    Text(rest).filled_lines().try_for_each(|line| draft.add_note(line))?;
     Ok(cells.shifted(&corner))
 }
 
 /// Whether a line looks enough like runs to be read as them when no header says so.
 pub fn could_start(line: &str) -> bool {
-    let runs = line.split('!').next().unwrap_or_default();
-    let is_rle = |byte: u8| matches!(byte, b'0'..=b'9' | b'$' | b'b' | b'o' | b'.' | b'A'..=b'X' | b'x'..=b'z');
-    runs.bytes().take(3).all(is_rle)
+    let is_rle =
+        |byte| matches!(byte, b'0'..=b'9' | b'$' | b'b' | b'o' | b'.' | b'A'..=b'X' | b'x'..=b'z');
+    line.bytes().take(3).take_while(|&byte| byte != b'!').all(is_rle)
 }
 
 pub fn write(document: &Document, out: &mut Output) -> Result<()> {
