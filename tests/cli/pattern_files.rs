@@ -84,6 +84,15 @@ fn a_refused_conversion_leaves_the_old_file() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_binary_format_goes_to_a_pipe_but_not_to_a_terminal() {
+    let (folder, arguments) = (folder(), ["convert", "glider.rle", "--to", "mc.gz"]);
+    let packed = folder.life(arguments).bytes;
+    folder.life_with_input(["convert", "-", "--to", "cells"], packed).is(0, GLIDER_CELLS, "");
+    crate::support::Terminal::start(&folder, &arguments).shows("would garble the terminal");
+}
+
+#[test]
 fn a_folder_converts_past_bad_files_and_clashing_names() {
     let folder = Folder::new()
         .with("in/a.cells", "O\n")

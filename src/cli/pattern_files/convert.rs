@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::picture::Picture;
-use super::{batch, find, is_standard_stream, load, print};
+use super::{Stdout, batch, find, is_standard_stream, load, print};
 use crate::budget::Budget;
 use crate::cli::console::Console;
 use crate::cli::flags::BudgetFlags;
@@ -128,6 +128,10 @@ fn one_job(args: &Args) -> Result<(Target, Job)> {
             return refuse(&format!("`{name}` does not say which format to write"), &hint);
         }
     };
+    if target.is_binary() && is_standard_stream(output) && io::stdout().is_terminal() {
+        let message = format!("a .{} file would garble the terminal", target.extension());
+        return refuse(&message, "name a file to write, or send the output to a pipe");
+    }
     Ok((target, Job { input: input.clone(), output: Ok(output.into()) }))
 }
 
@@ -168,13 +172,12 @@ fn convert(job: &Job, target: Target, budget: &Budget) -> Result<Vec<Diagnostic>
     let about_input = |problem| Diagnostic::in_data(problem, &job.input.to_string_lossy(), &[]);
     let lost = target.check(&document).map_err(about_input)?;
     warnings.extend(lost.map(|problem| about_input(problem).into_warning()));
-    if is_standard_stream(&output) {
-        let mut bytes = Vec::new();
-        target.write(&document, &mut bytes, budget)?;
-        print(&bytes)?;
-    } else {
-        files::write_atomically(&output, |out| target.write(&document, out, budget))?;
+    let write = |out: &mut dyn Write| target.write(&document, out, budget);
+    match is_standard_stream(&output) {
+        true => write(&mut Stdout),
+        false => files::write_atomically(&output, write),
     }
+    .map_err(about_input)?;
     Ok(warnings)
 }
 
@@ -191,6 +194,13 @@ impl Target {
         match self {
             Self::Pattern(kind) => kind.extension(),
             Self::Picture(picture) => picture.extension.into(),
+        }
+    }
+
+    fn is_binary(self) -> bool {
+        match self {
+            Self::Pattern(kind) => kind.gzip,
+            Self::Picture(picture) => !["svg", "html"].contains(&picture.extension),
         }
     }
 

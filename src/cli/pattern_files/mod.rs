@@ -7,7 +7,7 @@ mod find;
 pub mod info;
 mod picture;
 
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use super::files;
@@ -29,13 +29,23 @@ fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// Writes to stdout. A reader that has left, as `head` does, is no error.
 pub(super) fn print(bytes: &[u8]) -> Result<()> {
-    let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(files::failure("write", "<stdout>".as_ref(), &error))
+    Stdout.write_all(bytes).map_err(|error| files::failure("write", "<stdout>".as_ref(), &error))
+}
+
+/// Standard output, unbuffered. A reader that has left, as `head` does, is no error.
+struct Stdout;
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut stdout = io::stdout().lock();
+        match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error),
+            _ => Ok(bytes.len()),
         }
-        _ => Ok(()),
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
