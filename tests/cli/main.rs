@@ -8,6 +8,7 @@ mod fmt;
 mod games;
 mod golden;
 mod init;
+mod limits;
 mod lsp;
 mod manual;
 mod pattern_files;

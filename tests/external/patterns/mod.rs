@@ -2,6 +2,8 @@
 
 mod collection;
 mod lifewiki;
+#[cfg(target_os = "linux")]
+mod limits;
 mod odd;
 mod oracle;
 mod rules;
