@@ -171,7 +171,7 @@ proptest! {
     fn large_boards_agree_on_any_number_of_threads(seed: u64, width in 300..700_u32, height in 260..600_u32, wrap: bool, threads in 2..5_usize) {
         let grid = Grid::sized(width, height, if wrap { Edges::WRAP } else { Edges::Dead });
         let cells = noise(width.into(), height.into(), seed);
-        for (grid, steps) in [(grid, 37), (Grid::UNBOUNDED, 200)] {
+        for (grid, steps) in [(grid, 250), (Grid::UNBOUNDED, 200)] {
             let run = |engine, threads| {
                 stepped(&cells, &grid, &[steps.into()], &Budget { engine, threads, ..Budget::default() }).unwrap()
             };

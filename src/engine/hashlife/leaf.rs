@@ -1,6 +1,10 @@
 //! The bottom of the tree, where cells are stepped for real.
 
 use std::mem::swap;
+use std::ops::Range;
+use std::slice::from_ref;
+
+use bytemuck::{cast_slice, pod_read_unaligned};
 
 use crate::engine::kernel::{Buffer, Job, Lanes};
 use crate::engine::stepper::{Column, Stepper};
@@ -67,9 +71,10 @@ impl Job for LeafStep<'_> {
         for plane in 0..result.len() {
             let square = join(leaves, plane);
             let rows = if plane == 0 { &mut alive[1..] } else { &mut ages[(plane - 1) * strip..] };
-            for (four, rows) in rows[..strip].as_chunks_mut().0.iter_mut().enumerate() {
-                *rows = V::gather(&square[4 * four..], strip);
+            for (index, vector) in rows[..strip].iter_mut().enumerate() {
+                *vector = pod_read_unaligned(cast_slice(&square[rows_of::<V>(index)]));
             }
+            V::transpose_all(&mut rows[..strip]);
         }
         for done in 0..generations {
             (alive[0], alive[strip + 1]) = (alive[strip].rotate_up(), alive[1].rotate_down());
@@ -84,11 +89,20 @@ impl Job for LeafStep<'_> {
         }
         for (plane, leaf) in result.iter_mut().enumerate() {
             let mut square = [0; TILE];
-            let rows = if plane == 0 { &alive[1..] } else { &ages[(plane - 1) * strip..] };
-            for (four, rows) in rows[..strip].as_chunks().0.iter().enumerate() {
-                V::scatter(*rows, &mut square[4 * four..], strip);
+            let rows = if plane == 0 { &mut alive[1..] } else { &mut ages[(plane - 1) * strip..] };
+            V::transpose_all(&mut rows[..strip]);
+            for (index, vector) in rows[..strip].iter().enumerate() {
+                square[rows_of::<V>(index)].copy_from_slice(cast_slice(from_ref(vector)));
             }
             *leaf = middle(&square);
         }
     }
+}
+
+/// The rows to put in a vector, so that transposing gives each lane its strip.
+#[inline(always)]
+fn rows_of<V: Lanes>(vector: usize) -> Range<usize> {
+    let (square, lane) = (vector / V::COUNT, vector % V::COUNT);
+    let first = lane * (TILE / V::COUNT) + square * V::COUNT;
+    first..first + V::COUNT
 }

@@ -1,82 +1,91 @@
 //! Any function of nine cells, as a circuit of multiplexers.
 //!
-//! The circuit is the rule's binary decision diagram, read from the bottom up: a layer for each
-//! cell, in which every gate picks one of two earlier results by that cell. Each gate is applied
-//! to several rows at once, so that interpreting it costs little beside the vector work.
+//! Each gate is applied to several rows at once, so that interpreting it costs little beside the
+//! vector work. Its wires are runs of vectors in one buffer, named by where they start.
 
+use super::synthesis::{self, Input, Netlist};
 use super::{Buffer, Lanes, Rows};
 use crate::rule::Rule;
 
 /// Rows that pass through the circuit together.
 const BATCH: usize = 8;
+/// The western, middle and eastern cells of those rows, and of one more above and below.
+const COLUMN: usize = BATCH + 2;
 
-/// Neighbourhood bits from the first layer to the last: the centre, then once round the ring.
-/// Cells that touch decide most of a rule together, so keeping them close keeps the diagram small.
-const ORDER: [usize; 9] = [4, 8, 7, 6, 3, 0, 1, 2, 5];
+const OFF: usize = 3 * COLUMN;
+const ON: usize = OFF + BATCH;
+const COUNT: usize = ON + BATCH;
+const GATES: usize = COUNT + 3 * BATCH;
 
 #[derive(Clone)]
 pub struct Circuit {
-    /// Each gate's inputs, for a dead cell and a live one. Wire 0 is off, wire 1 is on, and the
-    /// gates' outputs follow in order.
-    layers: [Vec<[u8; 2]>; 9],
-    output: u8,
+    /// A selector, and the wires that it passes on when set and when clear.
+    gates: Vec<[u16; 3]>,
+    output: u16,
+    needs_count: bool,
 }
 
 impl Circuit {
     pub fn new(rule: &Rule) -> Self {
-        let cells = |index: u16| (0..9).map(|layer| (index >> layer & 1) << ORDER[layer]).sum();
-        let mut wires: Vec<u8> = (0..512).map(|index| rule.lives(cells(index)).into()).collect();
-        // No function of nine inputs needs more than 141 gates, so a byte can name every wire.
-        let mut first_wire = 2;
-        let layers = [(); 9].map(|()| {
-            let mut gates = Vec::new();
-            let mut wire_for = |&inputs @ [dead, alive]: &[u8; 2]| {
-                if dead == alive {
-                    return dead;
-                }
-                let known = gates.iter().position(|gate| *gate == inputs);
-                let gate = known.unwrap_or_else(|| {
-                    gates.push(inputs);
-                    gates.len() - 1
-                });
-                first_wire + gate as u8
-            };
-            wires = wires.as_chunks().0.iter().map(&mut wire_for).collect();
-            first_wire += gates.len() as u8;
-            gates
-        });
-        Self { layers, output: wires[0] }
+        let Netlist { gates, output } = synthesis::netlist(rule);
+        let start = |wire| match wire {
+            Input::Off => OFF,
+            Input::On => ON,
+            Input::Cell(bit) => usize::from(2 - bit % 3) * COLUMN + usize::from(2 - bit / 3),
+            Input::Count(bit) => COUNT + usize::from(bit) * BATCH,
+            Input::Gate(gate) => GATES + usize::from(gate) * BATCH,
+        } as u16;
+        let needs_count = gates.as_flattened().iter().any(|wire| matches!(wire, Input::Count(_)));
+        let gates = gates.into_iter().map(|gate| gate.map(start)).collect();
+        Self { gates, output: start(output), needs_count }
     }
 
     pub fn gate_count(&self) -> usize {
-        self.layers.iter().map(Vec::len).sum()
+        self.gates.len()
     }
 
     #[inline(always)]
     pub fn sweep<V: Lanes>(&self, rows: impl Rows<V>, next: &mut [V], scratch: &mut Buffer) {
-        let wires =
-            scratch.scratch::<V>((2 + self.gate_count()) * BATCH).as_chunks_mut::<BATCH>().0;
-        wires[0] = [V::zeroed(); BATCH];
-        wires[1] = [!V::zeroed(); BATCH];
-        let mut cells = [[V::zeroed(); 3]; BATCH + 2];
+        let wires = scratch.scratch::<V>(GATES + self.gates.len() * BATCH);
+        wires[OFF..ON].fill(V::zeroed());
+        wires[ON..COUNT].fill(!V::zeroed());
         for (batch, next) in next.chunks_mut(BATCH).enumerate() {
-            for (row, cells) in cells[..next.len() + 2].iter_mut().enumerate() {
-                *cells = rows.get(batch * BATCH + row);
+            for row in 0..next.len() + 2 {
+                [wires[row], wires[COLUMN + row], wires[2 * COLUMN + row]] =
+                    rows.get(batch * BATCH + row);
             }
-            let mut wire = 2;
-            for (gates, bit) in self.layers.iter().zip(ORDER) {
-                let selectors: [V; BATCH] =
-                    std::array::from_fn(|row| cells[row + 2 - bit / 3][2 - bit % 3]);
-                for &[dead, alive] in gates {
-                    let (earlier, later) = wires.split_at_mut(wire);
-                    let (dead, alive) = (&earlier[usize::from(dead)], &earlier[usize::from(alive)]);
-                    for row in 0..BATCH {
-                        later[0][row] = selectors[row].select(alive[row], dead[row]);
-                    }
-                    wire += 1;
+            if self.needs_count {
+                count_neighbours(&mut wires[..GATES]);
+            }
+            for (gate, &[selector, set, clear]) in self.gates.iter().enumerate() {
+                let (earlier, output) = wires.split_at_mut(GATES + gate * BATCH);
+                let wire = |start: u16| &earlier[usize::from(start)..][..BATCH];
+                let (selector, set, clear) = (wire(selector), wire(set), wire(clear));
+                for (row, output) in output[..BATCH].iter_mut().enumerate() {
+                    *output = selector[row].select(set[row], clear[row]);
                 }
             }
-            next.copy_from_slice(&wires[usize::from(self.output)][..next.len()]);
+            let output = &wires[usize::from(self.output)..][..BATCH];
+            for row in 0..BATCH {
+                if let Some(next) = next.get_mut(row) {
+                    *next = output[row];
+                }
+            }
         }
+    }
+}
+
+#[inline(always)]
+fn count_neighbours<V: Lanes>(wires: &mut [V]) {
+    for row in 0..BATCH {
+        let (west, middle, east) =
+            (&wires[row..], &wires[COLUMN + row..], &wires[2 * COLUMN + row..]);
+        let above = V::add3(west[0], middle[0], east[0]);
+        let below = V::add3(west[2], middle[2], east[2]);
+        let [ones, carry] = V::add3(above[0], below[0], west[1] ^ east[1]);
+        let [low, high] = V::add3(above[1], below[1], west[1] & east[1]);
+        wires[COUNT + row] = ones;
+        wires[COUNT + BATCH + row] = low ^ carry;
+        wires[COUNT + 2 * BATCH + row] = high ^ low & carry;
     }
 }

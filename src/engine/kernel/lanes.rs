@@ -19,11 +19,17 @@ pub trait Lanes:
     fn rotate_up(self) -> Self;
     /// Each word moves to the previous lane, and the first to the last.
     fn rotate_down(self) -> Self;
+    fn is_zero(self) -> bool;
+    /// Swaps the rows and columns of a square: as many vectors as a vector has words.
+    fn transpose(square: &mut [Self]);
 
-    /// Four vectors in which lane `l` of vector `i` is `words[l * stride + i]`.
-    fn gather(words: &[u64], stride: usize) -> [Self; 4];
-    /// The reverse of [`Self::gather`].
-    fn scatter(vectors: [Self; 4], words: &mut [u64], stride: usize);
+    /// Transposes one square after another.
+    #[inline(always)]
+    fn transpose_all(vectors: &mut [Self]) {
+        for square in vectors.chunks_exact_mut(Self::COUNT) {
+            Self::transpose(square);
+        }
+    }
 
     /// Bit by bit, bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]

@@ -10,6 +10,7 @@ mod circuit;
 mod lanes;
 mod logic;
 mod portable;
+mod synthesis;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod x86;
@@ -20,6 +21,12 @@ pub use lanes::Lanes;
 pub use logic::{Logic, Rows};
 
 use portable::Words;
+
+/// A vector of one word, for work that is not worth a [`Job`].
+pub type Word = Words<1>;
+
+/// Words in the widest vector.
+pub const MOST_LANES: usize = 8;
 
 /// Work to be done with vectors of any width.
 pub trait Job {

@@ -62,14 +62,13 @@ impl<const N: usize> Lanes for Words<N> {
     }
 
     #[inline(always)]
-    fn gather(words: &[u64], stride: usize) -> [Self; 4] {
-        from_fn(|i| Self(from_fn(|lane| words[lane * stride + i])))
+    fn is_zero(self) -> bool {
+        self.0 == [0; N]
     }
 
     #[inline(always)]
-    fn scatter(vectors: [Self; 4], words: &mut [u64], stride: usize) {
-        for lane in 0..N {
-            words[lane * stride..][..4].copy_from_slice(&vectors.map(|vector| vector.0[lane]));
-        }
+    fn transpose(square: &mut [Self]) {
+        let columns: [Self; N] = from_fn(|column| Self(from_fn(|row| square[row].0[column])));
+        square.copy_from_slice(&columns);
     }
 }

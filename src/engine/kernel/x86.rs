@@ -7,7 +7,7 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use bytemuck::{Pod, Zeroable, cast, cast_slice, pod_read_unaligned};
+use bytemuck::{Pod, Zeroable};
 
 use super::{Job, Lanes};
 
@@ -55,11 +55,11 @@ struct Avx2(__m256i);
 #[repr(transparent)]
 struct Avx512(__m512i);
 
-/// Defines methods whose bodies are intrinsics on values, which touch no memory.
+/// Defines methods whose intrinsics work on values, and touch no memory.
 macro_rules! intrinsics {
-    ($(fn $name:ident $(<const $generic:ident: i32>)? ($($parameters:tt)*) -> $output:ty $body:block)*) => {$(
+    ($(fn $name:ident $(<const $generic:ident: i32>)? ($($parameters:tt)*) $(-> $output:ty)? $body:block)*) => {$(
         #[inline(always)]
-        fn $name $(<const $generic: i32>)? ($($parameters)*) -> $output {
+        fn $name $(<const $generic: i32>)? ($($parameters)*) $(-> $output)? {
             // SAFETY: the vector's instructions are present; see the top of the file.
             unsafe { $body }
         }
@@ -84,27 +84,6 @@ macro_rules! bitwise {
 bitwise!(Avx2: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
 bitwise!(Avx512: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512);
 
-impl Avx2 {
-    intrinsics! {
-        fn transpose(rows: [Self; 4]) -> [Self; 4] {
-            let [Self(a), Self(b), Self(c), Self(d)] = rows;
-            let (even_ab, odd_ab) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
-            let (even_cd, odd_cd) = (_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
-            [
-                Self(_mm256_permute2x128_si256::<0x20>(even_ab, even_cd)),
-                Self(_mm256_permute2x128_si256::<0x20>(odd_ab, odd_cd)),
-                Self(_mm256_permute2x128_si256::<0x31>(even_ab, even_cd)),
-                Self(_mm256_permute2x128_si256::<0x31>(odd_ab, odd_cd)),
-            ]
-        }
-    }
-
-    #[inline(always)]
-    fn read(words: &[u64]) -> Self {
-        pod_read_unaligned(cast_slice(&words[..4]))
-    }
-}
-
 impl Lanes for Avx2 {
     intrinsics! {
         fn splat(word: u64) -> Self { Self(_mm256_set1_epi64x(word.cast_signed())) }
@@ -112,26 +91,19 @@ impl Lanes for Avx2 {
         fn shift_down(self, bits: u32) -> Self { Self(_mm256_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
         fn rotate_up(self) -> Self { Self(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)) }
         fn rotate_down(self) -> Self { Self(_mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)) }
-    }
+        fn is_zero(self) -> bool { _mm256_testz_si256(self.0, self.0) == 1 }
 
-    #[inline(always)]
-    fn gather(words: &[u64], stride: usize) -> [Self; 4] {
-        let [a, b, c, d] = [words, &words[stride..], &words[2 * stride..], &words[3 * stride..]];
-        Self::transpose([Self::read(a), Self::read(b), Self::read(c), Self::read(d)])
-    }
-
-    #[inline(always)]
-    fn scatter(vectors: [Self; 4], words: &mut [u64], stride: usize) {
-        for (lane, row) in cast::<_, [[u64; 4]; 4]>(Self::transpose(vectors)).iter().enumerate() {
-            words[lane * stride..][..4].copy_from_slice(row);
-        }
-    }
-}
-
-impl Avx512 {
-    intrinsics! {
-        fn join(low: Avx2, high: Avx2) -> Self {
-            Self(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low.0), high.0))
+        fn transpose(square: &mut [Self]) {
+            for row in [0, 2] {
+                let (a, b) = (square[row].0, square[row + 1].0);
+                square[row] = Self(_mm256_unpacklo_epi64(a, b));
+                square[row + 1] = Self(_mm256_unpackhi_epi64(a, b));
+            }
+            for row in [0, 1] {
+                let (a, b) = (square[row].0, square[row + 2].0);
+                square[row] = Self(_mm256_permute2x128_si256::<0x20>(a, b));
+                square[row + 2] = Self(_mm256_permute2x128_si256::<0x31>(a, b));
+            }
         }
     }
 }
@@ -143,22 +115,24 @@ impl Lanes for Avx512 {
         fn shift_down(self, bits: u32) -> Self { Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)) }
         fn rotate_up(self) -> Self { Self(_mm512_alignr_epi64::<7>(self.0, self.0)) }
         fn rotate_down(self) -> Self { Self(_mm512_alignr_epi64::<1>(self.0, self.0)) }
+        fn is_zero(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) == 0 }
+
+        fn transpose(square: &mut [Self]) {
+            for row in [0, 2, 4, 6] {
+                let (a, b) = (square[row].0, square[row + 1].0);
+                square[row] = Self(_mm512_unpacklo_epi64(a, b));
+                square[row + 1] = Self(_mm512_unpackhi_epi64(a, b));
+            }
+            // Twice, deal the even pairs of words to one row and the odd pairs to the other.
+            for (first, second) in [(0, 2), (1, 3), (4, 6), (5, 7), (0, 4), (1, 5), (2, 6), (3, 7)] {
+                let (a, b) = (square[first].0, square[second].0);
+                square[first] = Self(_mm512_shuffle_i64x2::<0b10_00_10_00>(a, b));
+                square[second] = Self(_mm512_shuffle_i64x2::<0b11_01_11_01>(a, b));
+            }
+        }
+
         fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
             Self(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0))
         }
-    }
-
-    #[inline(always)]
-    fn gather(words: &[u64], stride: usize) -> [Self; 4] {
-        let [a, b, c, d] = Avx2::gather(words, stride);
-        let [e, f, g, h] = Avx2::gather(&words[4 * stride..], stride);
-        [Self::join(a, e), Self::join(b, f), Self::join(c, g), Self::join(d, h)]
-    }
-
-    #[inline(always)]
-    fn scatter(vectors: [Self; 4], words: &mut [u64], stride: usize) {
-        let [[a, e], [b, f], [c, g], [d, h]]: [[Avx2; 2]; 4] = cast(vectors);
-        Avx2::scatter([a, b, c, d], words, stride);
-        Avx2::scatter([e, f, g, h], &mut words[4 * stride..], stride);
     }
 }

@@ -2,16 +2,19 @@
 
 use std::mem::swap;
 
-use super::mesh::{Changes, Mesh};
+use super::mesh::{Changes, Mesh, Woken};
 use super::{HEIGHT, OVERLAP, Rows, STRIDE, WIDTH};
-use crate::engine::kernel::{Buffer, Job, Lanes};
+use crate::engine::kernel::{Buffer, Job, Lanes, MOST_LANES};
 use crate::engine::stepper::{Column, Stepper};
 
 /// Rows of a tile together with those that it borrows.
 const WINDOW: usize = HEIGHT + OVERLAP;
 
+/// What one thread needs for itself, on cache lines of its own.
 #[derive(Default)]
+#[repr(align(128))]
 pub struct Scratch {
+    pub woken: Woken,
     vectors: Buffer,
     logic: Buffer,
 }
@@ -25,7 +28,6 @@ impl Clone for Scratch {
 
 pub struct Batch<'a> {
     pub queue: &'a [u32],
-    pub changes: &'a mut [Changes],
     pub from: &'a [Rows],
     /// The other phase, from tile `first` on.
     pub to: &'a mut [Rows],
@@ -43,34 +45,27 @@ impl Job for Batch<'_> {
 
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let Self { queue, changes, from, to, first, mesh, phase, stride, odd, stepper, scratch } =
-            self;
+        let Self { queue, from, to, first, mesh, phase, stride, odd, stepper, scratch } = self;
         let planes = stepper.planes();
         let (windows, ages) =
-            scratch.vectors.scratch::<V>((2 + planes) * WINDOW).split_at_mut(3 * WINDOW);
-        let [staging, alive, next] = windows.as_chunks_mut::<WINDOW>().0 else { return };
+            scratch.vectors.scratch::<V>((1 + planes) * WINDOW).split_at_mut(2 * WINDOW);
+        let [alive, next] = windows.as_chunks_mut::<WINDOW>().0 else { return };
         let (mut alive, mut next) = (alive, next);
-        // The same rows tile by tile, on their way into and out of the lanes.
-        let staging = &mut bytemuck::cast_slice_mut::<V, u64>(staging)[..V::COUNT * WINDOW];
+        scratch.woken.fit(mesh);
 
-        for (tiles, changes) in queue.chunks(V::COUNT).zip(changes.chunks_mut(V::COUNT)) {
+        for tiles in queue.chunks(V::COUNT) {
             for plane in 0..planes {
-                for (&tile, window) in tiles.iter().zip(staging.as_chunks_mut().0) {
+                let window =
+                    if plane == 0 { &mut *alive } else { &mut ages.as_chunks_mut().0[plane - 1] };
+                for (lane, &tile) in (0..V::COUNT).zip(tiles) {
                     let [a, b, c, d] = mesh.block(tile, phase);
                     let at = |tile: u32| &from[tile as usize * planes + plane];
                     match phase {
-                        0 => read_window::<0>([at(a), at(b), at(c), at(d)], window),
-                        _ => read_window::<1>([at(a), at(b), at(c), at(d)], window),
+                        0 => read_block::<V, 0>([at(a), at(b), at(c), at(d)], window, lane),
+                        _ => read_block::<V, 1>([at(a), at(b), at(c), at(d)], window, lane),
                     }
                 }
-                let rows = if plane == 0 {
-                    &mut alive[..]
-                } else {
-                    &mut ages[(plane - 1) * WINDOW..][..WINDOW]
-                };
-                for (four, rows) in rows.as_chunks_mut().0.iter_mut().enumerate() {
-                    *rows = V::gather(&staging[4 * four..], WINDOW);
-                }
+                V::transpose_all(window);
             }
 
             for done in 0..stride {
@@ -90,62 +85,73 @@ impl Job for Batch<'_> {
                 swap(&mut alive, &mut next);
             }
 
-            changes.fill(0);
+            let mut changes = [0; MOST_LANES];
             for plane in 0..planes {
-                let rows = if plane == 0 { &alive[..] } else { &ages[(plane - 1) * WINDOW..] };
-                for (four, rows) in rows[STRIDE..][..HEIGHT].as_chunks().0.iter().enumerate() {
-                    V::scatter(*rows, &mut staging[4 * four..], WINDOW);
+                let window =
+                    if plane == 0 { &mut *alive } else { &mut ages.as_chunks_mut().0[plane - 1] };
+                let rows = &mut window[STRIDE..][..HEIGHT];
+                V::transpose_all(rows);
+                for (lane, &tile) in (0..V::COUNT).zip(tiles) {
+                    let tile = &mut to[(tile as usize - first) * planes + plane];
+                    changes[lane] |= write_tile(rows, lane, tile, 1 - phase);
                 }
-                for ((&tile, changes), window) in
-                    tiles.iter().zip(&mut *changes).zip(staging.as_chunks().0)
-                {
-                    *changes |= write_tile(
-                        window,
-                        &mut to[(tile as usize - first) * planes + plane],
-                        1 - phase,
-                    );
-                }
+            }
+            for (&tile, changes) in tiles.iter().zip(changes) {
+                scratch.woken.add_readers(mesh, tile, changes, 1 - phase);
             }
         }
     }
 }
 
+/// Puts a block's rows where transposing the window will take them to `lane`.
+///
 /// From phase 0 a window starts with its block; from phase 1 it ends with it.
 #[inline(always)]
-fn read_window<const PHASE: usize>([a, b, c, d]: [&Rows; 4], window: &mut [u64; WINDOW]) {
+fn read_block<V: Lanes, const PHASE: usize>(
+    [a, b, c, d]: [&Rows; 4],
+    window: &mut [V; WINDOW],
+    lane: usize,
+) {
     let (skipped_columns, skipped_rows) = (PHASE * (WIDTH - OVERLAP), PHASE * (HEIGHT - OVERLAP));
-    let join = |west: u64, east: u64| west >> skipped_columns | east << (WIDTH - skipped_columns);
-    let mut rows = [0; WINDOW];
-    for row in skipped_rows..HEIGHT {
-        rows[row - skipped_rows] = join(a.0[row], b.0[row]);
+    for square in 0..WINDOW / V::COUNT {
+        let row = skipped_rows + square * V::COUNT;
+        let (west, east) = if row < HEIGHT { (a, b) } else { (c, d) };
+        let vector = row % HEIGHT / V::COUNT;
+        window[square * V::COUNT + lane] = west.vectors::<V>()[vector]
+            .shift_down(skipped_columns as u32)
+            | east.vectors::<V>()[vector].shift_up((WIDTH - skipped_columns) as u32);
     }
-    for row in 0..OVERLAP + skipped_rows {
-        rows[HEIGHT - skipped_rows + row] = join(c.0[row], d.0[row]);
-    }
-    *window = rows;
 }
 
 #[inline(always)]
-fn write_tile(window: &[u64; WINDOW], tile: &mut Rows, phase: usize) -> Changes {
+fn write_tile<V: Lanes>(rows: &[V], lane: usize, tile: &mut Rows, phase: usize) -> Changes {
     let mut differing = *tile;
-    for (row, (old, differing)) in tile.0.iter_mut().zip(&mut differing.0).enumerate() {
-        *old = window[row] >> STRIDE & ((1 << WIDTH) - 1);
-        *differing ^= *old;
+    for square in 0..HEIGHT / V::COUNT {
+        let new = rows[square * V::COUNT + lane].shift_down(STRIDE as u32);
+        let new = new & V::splat((1 << WIDTH) - 1);
+        differing.vectors_mut()[square] = tile.vectors::<V>()[square] ^ new;
+        tile.vectors_mut()[square] = new;
     }
-    changes(&differing, phase)
+    changes::<V>(&differing, phase)
 }
 
 /// Who reads these cells of a tile's `phase`. Phase 0 lends its first rows and columns, and
 /// phase 1 its last.
 #[inline(always)]
-pub fn changes(cells: &Rows, phase: usize) -> Changes {
-    let union = |rows: &[u64]| rows.iter().fold(0, |all, row| all | row);
-    let (top, bottom) = (union(&cells.0[..OVERLAP]), union(&cells.0[HEIGHT - OVERLAP..]));
-    let (all, lent_rows) = (union(&cells.0), if phase == 0 { top } else { bottom });
-    let lent_columns = ((1 << OVERLAP) - 1) << (phase * (WIDTH - OVERLAP));
-    let bit = |cells: u64| u8::from(cells != 0);
-    bit(all)
-        | bit(all & lent_columns) << 1
-        | bit(lent_rows) << 2
-        | bit(lent_rows & lent_columns) << 3
+pub fn changes<V: Lanes>(cells: &Rows, phase: usize) -> Changes {
+    let (mut all, mut top, mut bottom) = (V::zeroed(), V::zeroed(), V::zeroed());
+    for (index, &rows) in cells.vectors::<V>().iter().enumerate() {
+        all = all | rows;
+        match index * V::COUNT {
+            ..OVERLAP => top = top | rows,
+            row if row >= HEIGHT - OVERLAP => bottom = bottom | rows,
+            _ => {}
+        }
+    }
+    let lent_rows = if phase == 0 { top } else { bottom };
+    let lent_columns = V::splat(((1 << OVERLAP) - 1) << (phase * (WIDTH - OVERLAP)));
+    u8::from(!all.is_zero())
+        | u8::from(!(all & lent_columns).is_zero()) << 1
+        | u8::from(!lent_rows.is_zero()) << 2
+        | u8::from(!(lent_rows & lent_columns).is_zero()) << 3
 }

@@ -21,7 +21,6 @@ impl Tiled {
             stride: 0,
             has_history: false,
             queue: Vec::new(),
-            changes: Vec::new(),
             scratch: Vec::new(),
         };
         for PlacedTile { x, y, tile } in cells.tiles(usize::MAX)? {

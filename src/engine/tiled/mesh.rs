@@ -23,6 +23,35 @@ pub struct Mesh {
     prune_at: usize,
 }
 
+/// The tiles that one thread has found to be due for the next step.
+#[derive(Default)]
+pub struct Woken {
+    /// A bit for each tile.
+    tiles: Vec<u64>,
+    /// Tiles with readers that do not exist yet, and a bit for each such side.
+    missing: Vec<(u32, u8)>,
+}
+
+impl Woken {
+    pub fn fit(&mut self, mesh: &Mesh) {
+        self.tiles.resize(mesh.awake.len(), 0);
+    }
+
+    /// Adds the tiles that would see these changes to a tile's `phase`.
+    #[inline(always)]
+    pub fn add_readers(&mut self, mesh: &Mesh, tile: u32, changes: Changes, phase: usize) {
+        let readers = mesh.links[tile as usize][1 - phase];
+        let absent = (0..3).fold(0, |bits, side| bits | u8::from(readers[side] == NOWHERE) << side);
+        if absent & changes >> 1 != 0 {
+            self.missing.push((tile, absent & changes >> 1));
+        }
+        // Which bits are set is anyone's guess, so no branch depends on them.
+        for (bit, reader) in [tile, readers[0], readers[1], readers[2]].into_iter().enumerate() {
+            self.tiles[reader as usize / 64] |= u64::from(changes >> bit & 1) << (reader % 64);
+        }
+    }
+}
+
 impl Mesh {
     pub const TILE_BYTES: usize = 112;
 
@@ -81,23 +110,17 @@ impl Mesh {
         tile
     }
 
-    #[inline]
-    pub fn wake(&mut self, tile: u32) {
-        self.awake[tile as usize / 64] |= 1 << (tile % 64);
-    }
-
-    /// Wakes the tiles that would see these changes to a tile's `phase`.
-    #[inline]
-    pub fn wake_readers(&mut self, tile: u32, changes: Changes, phase: usize) {
-        let mut readers = self.links[tile as usize][1 - phase];
-        let missing =
-            (0..3).fold(0, |bits, side| bits | u8::from(readers[side] == NOWHERE) << side);
-        for side in ones((missing & changes >> 1).into()) {
-            readers[side] = self.tile_at(neighbour(self.places[tile as usize], 1 - phase, side));
+    /// Wakes the tiles that were woken by changes to `phase`, and makes those that are missing.
+    pub fn wake(&mut self, woken: &mut Woken, phase: usize) {
+        for (awake, woken) in self.awake.iter_mut().zip(&mut woken.tiles) {
+            *awake |= std::mem::take(woken);
         }
-        // Which bits are set is anyone's guess, so no branch depends on them.
-        for (bit, reader) in [tile, readers[0], readers[1], readers[2]].into_iter().enumerate() {
-            self.awake[reader as usize / 64] |= u64::from(changes >> bit & 1) << (reader % 64);
+        self.awake[0] &= !(1 << NOWHERE);
+        for (tile, sides) in woken.missing.drain(..) {
+            for side in ones(sides.into()) {
+                let reader = self.tile_at(neighbour(self.places[tile as usize], 1 - phase, side));
+                self.awake[reader as usize / 64] |= 1 << (reader % 64);
+            }
         }
     }
 
@@ -109,11 +132,11 @@ impl Mesh {
         self.awake.fill(0);
     }
 
-    /// Moves the awake tiles into `queue`, in order.
-    pub fn take_awake(&mut self, queue: &mut Vec<u32>) {
+    /// Puts the awake tiles in `queue`, in order.
+    pub fn list_awake(&self, queue: &mut Vec<u32>) {
         queue.clear();
-        for (first, bits) in (0..).step_by(64).zip(&mut self.awake) {
-            for bit in ones(std::mem::take(bits)) {
+        for (first, &bits) in (0..).step_by(64).zip(&self.awake) {
+            for bit in ones(bits) {
                 queue.push(first + bit as u32);
             }
         }

@@ -16,11 +16,15 @@ mod batch;
 mod convert;
 mod mesh;
 
+use std::slice::{from_mut, from_ref};
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use rayon::prelude::*;
 
 use self::batch::{Batch, Scratch};
-use self::mesh::{Changes, Mesh};
+use self::mesh::{Mesh, Woken};
 use super::clock::Clock;
+use super::kernel::{Lanes, Word};
 use super::stepper::Stepper;
 use super::threads::with_threads;
 use crate::budget::Budget;
@@ -29,7 +33,7 @@ use crate::pattern::{Int, Point};
 
 /// Generations in a full step.
 const STRIDE: usize = 4;
-/// Cells that a step borrows from the next tile.
+/// Cells that a step borrows from the next tile. This and the height are whole vectors of rows.
 const OVERLAP: usize = 2 * STRIDE;
 const WIDTH: usize = 64 - OVERLAP;
 const HEIGHT: usize = 24;
@@ -42,9 +46,21 @@ const TILES_WORTH_A_POOL: u64 = 4096;
 const STEPS_IN_A_BURST: u64 = 128;
 
 /// One plane of a tile in one phase.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(align(32))]
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
 struct Rows([u64; HEIGHT]);
+
+impl Rows {
+    #[inline(always)]
+    fn vectors<V: Lanes>(&self) -> &[V] {
+        cast_slice(from_ref(self))
+    }
+
+    #[inline(always)]
+    fn vectors_mut<V: Lanes>(&mut self) -> &mut [V] {
+        cast_slice_mut(from_mut(self))
+    }
+}
 
 const BLANK: Rows = Rows([0; HEIGHT]);
 
@@ -61,9 +77,8 @@ pub struct Tiled {
     stride: usize,
     /// Whether the other phase is a true earlier state, which it is not after the stride changes.
     has_history: bool,
-    /// The tiles of the last step, in order, and what changed in each.
+    /// The tiles of the last step, in order.
     queue: Vec<u32>,
-    changes: Vec<Changes>,
     scratch: Vec<Scratch>,
 }
 
@@ -137,26 +152,26 @@ impl Tiled {
         (self.stride, self.has_history) = (stride, false);
         self.cells[1 - self.phase].fill(BLANK);
         self.mesh.sleep();
-        for tile in 0..self.mesh.len() {
-            let planes = &self.cells[self.phase][tile * self.planes..][..self.planes];
-            let changes = planes.iter().fold(0, |all, rows| all | batch::changes(rows, self.phase));
-            self.mesh.wake_readers(tile as u32, changes, self.phase);
+        let mut woken = Woken::default();
+        woken.fit(&self.mesh);
+        for (index, rows) in self.cells[self.phase].iter().enumerate() {
+            let changes = batch::changes::<Word>(rows, self.phase);
+            woken.add_readers(&self.mesh, (index / self.planes) as u32, changes, self.phase);
         }
+        self.mesh.wake(&mut woken, self.phase);
         self.fit_cells_to_mesh();
     }
 
     fn step(&mut self, odd: bool, threads: usize, stepper: &Stepper) {
-        self.mesh.take_awake(&mut self.queue);
-        self.changes.resize(self.queue.len(), 0);
+        self.mesh.list_awake(&mut self.queue);
+        // If the phase being read was given, not computed, no tile may trust it to come back.
+        if std::mem::replace(&mut self.has_history, true) {
+            self.mesh.sleep();
+        }
         self.step_queue(odd, threads, stepper);
         self.phase = 1 - self.phase;
-        for (&tile, &changes) in self.queue.iter().zip(&self.changes) {
-            self.mesh.wake_readers(tile, changes, self.phase);
-        }
-        if !self.has_history {
-            // The phase just read was given, not computed, so no tile may trust it to come back.
-            self.has_history = true;
-            self.queue.iter().for_each(|&tile| self.mesh.wake(tile));
+        for scratch in &mut self.scratch[..threads] {
+            self.mesh.wake(&mut scratch.woken, self.phase);
         }
         self.fit_cells_to_mesh();
         if self.mesh.wants_pruning() {
@@ -172,14 +187,12 @@ impl Tiled {
         self.scratch.resize_with(threads.max(self.scratch.len()), Scratch::default);
         let share = self.queue.len().div_ceil(threads).max(1);
         let (mut rest, mut first) = (to.as_mut_slice(), 0);
-        let shares =
-            self.queue.chunks(share).zip(self.changes.chunks_mut(share)).zip(&mut self.scratch);
-        let batches = shares.map(|((queue, changes), scratch)| {
+        let batches = self.queue.chunks(share).zip(&mut self.scratch).map(|(queue, scratch)| {
             let end = queue[queue.len() - 1] as usize + 1;
             let to = rest.split_off_mut(..(end - first) * self.planes).unwrap_or_default();
             let (mesh, phase, stride, first) =
                 (&self.mesh, self.phase, self.stride, std::mem::replace(&mut first, end));
-            Batch { queue, changes, from, to, first, mesh, phase, stride, odd, stepper, scratch }
+            Batch { queue, from, to, first, mesh, phase, stride, odd, stepper, scratch }
         });
         if threads > 1 {
             batches.collect::<Vec<_>>().into_par_iter().for_each(|batch| stepper.kernel.run(batch));
