@@ -18,6 +18,8 @@ use crate::pattern::{Cells, Int};
 const TRIVIAL: f64 = 2e6;
 /// Moving a quadtree tile into an engine and back.
 const CONVERSION: f64 = 1500.0;
+/// The most that a distant horizon adds to the first trial's credit.
+const HEAD_START: f64 = 1e8;
 /// The first leap of a trial is 2 to this power, which is one step of the leaves.
 const FIRST_LEAP: usize = 4;
 /// The longest spell for tiles, which is how often they report progress.
@@ -80,10 +82,8 @@ impl Open {
                 (rate * roughly(clock.left()), self.leaf_count() * CONVERSION);
             if forced != Some(EngineKind::Tiled)
                 && spent >= next_trial
-                && ahead > TRIVIAL + 8.0 * conversion
+                && let Some(credit) = trial_credit(ahead, spent, conversion)
             {
-                // The further the horizon, the more a trial stands to win.
-                let credit = (ahead / 64.0).min(spent + conversion + TRIVIAL / 4.0);
                 self.hash(clock, credit, rate, stepper)?;
                 next_trial = 2.0 * spent + 4.0 * conversion + TRIVIAL;
                 continue;
@@ -170,6 +170,21 @@ impl Open {
             Form::Tree(_) => self.leaf_count() * Tiled::TILES_PER_LEAF,
             Form::Tiles(tiled) => tiled.awake() as f64,
         };
-        awake * Tiled::tile_cost(stepper) / Tiled::threads_for(awake as usize, budget) as f64
+        awake * Tiled::tile_cost(stepper)
+            / Tiled::threads_for(awake as usize, stepper, budget) as f64
+    }
+}
+
+/// What a trial may lose, if one is worth making. Tiles have had `spent` and would need `ahead`.
+fn trial_credit(ahead: f64, spent: f64, conversion: f64) -> Option<f64> {
+    // The further the horizon, the more a trial stands to win. But chaos settles, and then tiles
+    // need much less than it seemed, so the stake also has to grow with what they have had.
+    let stake = ahead / 128.0;
+    if spent == 0.0 {
+        let head_start = (ahead / 1024.0).clamp(TRIVIAL / 4.0, HEAD_START);
+        (ahead > TRIVIAL + 8.0 * conversion).then(|| stake.min(conversion + head_start))
+    } else {
+        // By now the cells are in tiles, and have to be moved out first.
+        (ahead > TRIVIAL && stake > conversion).then(|| stake.min(conversion + spent))
     }
 }

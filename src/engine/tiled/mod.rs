@@ -38,8 +38,8 @@ const OVERLAP: usize = 2 * STRIDE;
 const WIDTH: usize = 64 - OVERLAP;
 const HEIGHT: usize = 24;
 
-/// Fewer awake tiles than this are done before another thread could start on them.
-const TILES_WORTH_A_THREAD: usize = 48;
+/// Nanoseconds of a step that pay for handing a share of it to another thread.
+const WORTH_A_THREAD: f64 = 8000.0;
 /// Fewer tile steps than this are done before the workers have woken up.
 const TILES_WORTH_A_POOL: u64 = 4096;
 /// Steps between two looks at whether threads would pay.
@@ -90,7 +90,7 @@ impl Tiled {
 
     /// Roughly the nanoseconds that a generation takes for each awake tile.
     pub fn tile_cost(stepper: &Stepper) -> f64 {
-        (22.0 + 50.0 * stepper.cost()) / STRIDE as f64
+        (20.0 + 40.0 * stepper.cost()) / STRIDE as f64
     }
 
     pub fn tile_count(&self) -> usize {
@@ -103,8 +103,9 @@ impl Tiled {
     }
 
     /// The threads that this many awake tiles can keep busy.
-    pub fn threads_for(awake: usize, budget: &Budget) -> usize {
-        budget.threads.min(awake / TILES_WORTH_A_THREAD).max(1)
+    pub fn threads_for(awake: usize, stepper: &Stepper, budget: &Budget) -> usize {
+        let step = (awake * STRIDE) as f64 * Self::tile_cost(stepper);
+        budget.threads.min((step / WORTH_A_THREAD) as usize).max(1)
     }
 
     /// Runs until the clock is done, `spell` nanoseconds are up or the tiles outgrow the memory.
@@ -125,7 +126,7 @@ impl Tiled {
             let threads = if steps * (awake as u64) < TILES_WORTH_A_POOL {
                 1
             } else {
-                Self::threads_for(awake, budget)
+                Self::threads_for(awake, stepper, budget)
             };
             let tile_cost = Self::tile_cost(stepper) * STRIDE as f64 / threads as f64;
             let done = with_threads(if threads > 1 { budget.threads } else { 1 }, |parallel| {
