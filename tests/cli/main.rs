@@ -1,5 +1,6 @@
 //! Tests of the real binary that need nothing but Rust.
 
+mod architecture;
 mod check;
 mod embed;
 #[cfg(unix)]
