@@ -38,7 +38,6 @@ use crate::pattern::{Cells, Int};
 use crate::rule::{Grid, Rule};
 
 /// A pattern in motion. It keeps what the engines learn, so many short steps cost little.
-#[derive(Clone)]
 pub struct Run {
     space: Space,
     stepper: Stepper,
@@ -50,6 +49,23 @@ pub struct Run {
 enum Space {
     Open(Open),
     Bounded(Bounded),
+}
+
+impl Clone for Run {
+    fn clone(&self) -> Self {
+        let Self { space, stepper, odd, budget } = self;
+        Self { space: space.clone(), stepper: stepper.clone(), odd: *odd, budget: budget.clone() }
+    }
+
+    /// A search keeps many small checkpoints, and would otherwise spend its time allocating them.
+    fn clone_from(&mut self, other: &Self) {
+        match (&mut self.space, &other.space) {
+            (Space::Open(ours), Space::Open(theirs)) => ours.copy_cells(theirs),
+            (ours, theirs) => *ours = theirs.clone(),
+        }
+        (self.stepper, self.odd) = (other.stepper.clone(), other.odd);
+        self.budget.clone_from(&other.budget);
+    }
 }
 
 impl Run {
@@ -101,7 +117,7 @@ impl Run {
 
     pub fn population(&mut self) -> Result<Int> {
         Ok(match &self.space {
-            Space::Open(open) => open.population(),
+            Space::Open(open) => open.population(self.stepper.kernel),
             Space::Bounded(bounded) => bounded.population(),
         })
     }

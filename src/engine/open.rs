@@ -8,8 +8,9 @@
 
 use super::clock::{Clock, roughly};
 use super::hashlife::HashLife;
+use super::kernel::Kernel;
 use super::stepper::Stepper;
-use super::tiled::Tiled;
+use super::tiled::{Population, Tiled};
 use crate::budget::{Budget, EngineKind};
 use crate::diagnostic::Result;
 use crate::pattern::{Cells, Int};
@@ -29,6 +30,8 @@ pub struct Open {
     form: Form,
     /// Kept between trials for what it has learnt.
     hashlife: Option<Box<HashLife>>,
+    /// The exponent of the longest leap that HashLife may try next.
+    longest: usize,
 }
 
 #[derive(Clone)]
@@ -40,17 +43,26 @@ enum Form {
 /// A copy starts with nothing learnt, so that it is cheap.
 impl Clone for Open {
     fn clone(&self) -> Self {
-        Self { form: self.form.clone(), hashlife: None }
+        Self { form: self.form.clone(), hashlife: None, longest: FIRST_LEAP }
     }
 }
 
 impl Open {
     pub fn new(cells: Cells) -> Self {
-        Self { form: Form::Tree(cells), hashlife: None }
+        Self { form: Form::Tree(cells), hashlife: None, longest: FIRST_LEAP }
     }
 
     pub fn set_cells(&mut self, cells: Cells) {
-        self.form = Form::Tree(cells);
+        (self.form, self.longest) = (Form::Tree(cells), FIRST_LEAP);
+    }
+
+    /// Takes on the cells of `other`, in the memory that this one already has where it can.
+    pub fn copy_cells(&mut self, other: &Self) {
+        match (&mut self.form, &other.form) {
+            (Form::Tiles(ours), Form::Tiles(theirs)) => ours.copy_from(theirs),
+            (ours, theirs) => *ours = theirs.clone(),
+        }
+        (self.hashlife, self.longest) = (None, FIRST_LEAP);
     }
 
     pub fn cells(&self) -> Cells {
@@ -60,10 +72,10 @@ impl Open {
         }
     }
 
-    pub fn population(&self) -> Int {
+    pub fn population(&self, kernel: Kernel) -> Int {
         match &self.form {
             Form::Tree(cells) => cells.population(),
-            Form::Tiles(tiled) => tiled.population().into(),
+            Form::Tiles(tiled) => kernel.run(Population(tiled)).into(),
         }
     }
 
@@ -127,17 +139,18 @@ impl Open {
         let hashlife =
             self.hashlife.get_or_insert_with(|| Box::new(HashLife::new(stepper.planes())));
         hashlife.load(&cells);
-        let (mut longest, mut has_moved) = (FIRST_LEAP, false);
+        let mut has_moved = false;
         while !clock.is_done() {
             // Short leaps come first, while the pattern is small, and each is at most twice the last.
-            let exponent = clock.left().trailing_zeros().unwrap_or(0).min(longest);
+            let exponent = clock.left().trailing_zeros().unwrap_or(0).min(self.longest);
             let leap = Int::ONE << exponent;
             credit += if rate > 0.0 { rate * roughly(&leap) } else { 0.0 };
             if !hashlife.leap(exponent, clock.odd, &mut credit, stepper, clock.budget)? {
+                self.longest = FIRST_LEAP;
                 break;
             }
             clock.tick(leap);
-            (longest, has_moved) = (longest.max(exponent + 1), true);
+            (self.longest, has_moved) = (self.longest.max(exponent + 1), true);
         }
         if has_moved {
             self.form = Form::Tree(hashlife.cells(clock.budget)?);

@@ -182,6 +182,28 @@ proptest! {
     }
 }
 
+#[test]
+fn a_run_copied_over_another_goes_on_like_its_original() {
+    let start = |side, rule: &Rule, generations: u64| {
+        let cells = noise(side, side, generations);
+        let mut run = Run::new(&cells, rule, &Grid::UNBOUNDED, &Int::ZERO, &Budget::default());
+        run.advance(&generations.into()).unwrap();
+        run
+    };
+    let strobing = Rule::life_like(1 | 1 << 1 | 1 << 7, 1 << 1);
+    for (side, other_side) in [(20, 200), (200, 20)] {
+        let (mut original, mut copy) =
+            (start(side, &strobing, 41), start(other_side, &Rule::LIFE, 8));
+        copy.clone_from(&original);
+        let [expected, found] = [&mut original, &mut copy].map(|run| {
+            run.advance(&Int::from(50)).unwrap();
+            cell_map(&run.cells().unwrap())
+        });
+        assert!(!expected.is_empty());
+        assert_eq!(found, expected);
+    }
+}
+
 fn glider() -> Cells {
     Cells::from_points([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 }

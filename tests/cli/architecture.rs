@@ -12,9 +12,9 @@ fn floors() -> HashMap<String, usize> {
     let page = fs::read_to_string(repository("docs/architecture.md")).unwrap();
     let section = page.split("\n## ").find(|section| section.starts_with("Floors")).unwrap();
     let cells = section.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` |"));
-    let modules = cells.enumerate().flat_map(|(row, (names, _))| {
-        names.split("`, `").map(move |name| (name.to_owned(), row))
-    });
+    let modules = cells
+        .enumerate()
+        .flat_map(|(row, (names, _))| names.split("`, `").map(move |name| (name.to_owned(), row)));
     modules.collect()
 }
 

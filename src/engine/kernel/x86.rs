@@ -19,15 +19,15 @@ pub struct HasAvx512(());
 
 impl HasAvx2 {
     pub fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")).then_some(Self(()))
     }
 
     pub fn run<J: Job>(self, job: J) -> J::Output {
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,popcnt")]
         fn run<J: Job>(job: J) -> J::Output {
             job.run::<Avx2>()
         }
-        // SAFETY: `self` proves that the processor has AVX2.
+        // SAFETY: `self` proves that the processor has AVX2 and POPCNT.
         unsafe { run(job) }
     }
 }
@@ -38,11 +38,11 @@ impl HasAvx512 {
     }
 
     pub fn run<J: Job>(self, job: J) -> J::Output {
-        #[target_feature(enable = "avx2,avx512f")]
+        #[target_feature(enable = "avx2,popcnt,avx512f")]
         fn run<J: Job>(job: J) -> J::Output {
             job.run::<Avx512>()
         }
-        // SAFETY: `self` proves that the processor has AVX2 and AVX-512F.
+        // SAFETY: `self` proves that the processor has AVX2, POPCNT and AVX-512F.
         unsafe { run(job) }
     }
 }

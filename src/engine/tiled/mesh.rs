@@ -70,6 +70,15 @@ impl Mesh {
         mesh
     }
 
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self { places, links, index, awake, prune_at } = other;
+        self.places.clone_from(places);
+        self.links.clone_from(links);
+        self.index.clone_from(index);
+        self.awake.clone_from(awake);
+        self.prune_at = *prune_at;
+    }
+
     pub fn len(&self) -> usize {
         self.places.len()
     }

@@ -24,7 +24,7 @@ use rayon::prelude::*;
 use self::batch::{Batch, Scratch};
 use self::mesh::{Mesh, Woken};
 use super::clock::Clock;
-use super::kernel::{Lanes, Word};
+use super::kernel::{Job, Lanes, Word};
 use super::stepper::Stepper;
 use super::threads::with_threads;
 use crate::budget::Budget;
@@ -229,14 +229,37 @@ impl Tiled {
         }
     }
 
-    pub fn population(&self) -> u64 {
-        let in_tile = |planes: &[Rows]| -> u64 {
-            let mut occupied = planes[0];
+    /// Becomes a clone of `other` without allocating, if it has the room.
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self { origin, planes, mesh, cells, phase, stride, has_history, queue, scratch: _ } =
+            other;
+        (self.planes, self.phase, self.stride, self.has_history) =
+            (*planes, *phase, *stride, *has_history);
+        self.origin.clone_from(origin);
+        self.mesh.copy_from(mesh);
+        self.cells.clone_from(cells);
+        self.queue.clone_from(queue);
+    }
+}
+
+/// A job, because only the vector kernels may assume an instruction that counts bits.
+pub struct Population<'a>(pub &'a Tiled);
+
+impl Job for Population<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> u64 {
+        let mut population = 0;
+        for planes in self.0.cells[self.0.phase].chunks(self.0.planes) {
+            let mut occupied = planes[0].0;
             for rows in &planes[1..] {
-                occupied.0.iter_mut().zip(rows.0).for_each(|(all, bits)| *all |= bits);
+                occupied = std::array::from_fn(|row| occupied[row] | rows.0[row]);
             }
-            occupied.0.iter().map(|row| u64::from(row.count_ones())).sum()
-        };
-        self.cells[self.phase].chunks(self.planes).map(in_tile).sum()
+            for row in occupied {
+                population += u64::from(row.count_ones());
+            }
+        }
+        population
     }
 }
