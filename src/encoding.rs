@@ -24,12 +24,14 @@ fn utf8(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = str::from_utf8(bytes) {
         return text.into();
     }
-    let legacy =
-        |&byte: &u8| WINDOWS_1252.chars().nth(usize::from(byte & 0x7F)).unwrap_or(byte.into());
-    let chunks = bytes.utf8_chunks();
-    chunks
-        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(legacy)))
-        .collect()
+    let windows: Vec<char> = WINDOWS_1252.chars().collect();
+    let legacy = |&byte: &u8| windows.get(usize::from(byte & 0x7F)).copied().unwrap_or(byte.into());
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(legacy));
+    }
+    text.into()
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Cow<'_, str> {

@@ -2,15 +2,20 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+/// Bytes that an excerpt keeps on each side of its culprit: more than are ever drawn.
+const EXCERPT_MARGIN: usize = 1024;
 
 /// A script, or the part of a data file that holds a mistake. Its lines end in `\n` alone.
 pub struct SourceFile {
     name: String,
     path: Option<PathBuf>,
     text: String,
+    /// What an excerpt leaves out: whole lines, then characters of its own.
     lines_before: usize,
+    columns_before: usize,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -36,11 +41,12 @@ impl SourceFile {
             path: path.map(Path::to_path_buf),
             text,
             lines_before: 0,
+            columns_before: 0,
             line_starts: OnceLock::new(),
         })
     }
 
-    /// The one line of `bytes` on which `range` starts, and what is left of `range` within it.
+    /// The part of a line of `bytes` where `range` starts, and what is left of `range` within it.
     /// The bytes may be in any encoding, with any line ends.
     pub fn excerpt(name: &str, bytes: &[u8], range: Range<usize>) -> (Arc<Self>, Span) {
         let at = range.start.min(bytes.len());
@@ -50,6 +56,15 @@ impl SourceFile {
             .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
             .count();
 
+        let (line_start, start) = (start, start.max(at.saturating_sub(EXCERPT_MARGIN)));
+        let end = end.min(at + EXCERPT_MARGIN);
+        // A character that the cut goes through is left out whole.
+        let is_continuation = |byte: &&u8| **byte & 0xC0 == 0x80;
+        let split = bytes[start..at].iter().take_while(is_continuation).take(3).count();
+        let start = if start > line_start { start + split } else { start };
+        let columns_before =
+            bytes[line_start..start].iter().filter(|byte| !is_continuation(byte)).count();
+
         let culprit_end = range.end.clamp(at, end);
         let before = String::from_utf8_lossy(&bytes[start..at]);
         let mut text = before.trim_start_matches('\u{feff}').to_owned();
@@ -58,7 +73,8 @@ impl SourceFile {
         let span = Span::from(culprit_start..text.len());
         text += &String::from_utf8_lossy(&bytes[culprit_end..end]);
         let line_starts = OnceLock::new();
-        (Arc::new(Self { name: name.into(), path: None, text, lines_before, line_starts }), span)
+        let name = name.into();
+        (Arc::new(Self { name, path: None, text, lines_before, columns_before, line_starts }), span)
     }
 
     /// What to call the file in a message.
@@ -70,8 +86,10 @@ impl SourceFile {
         self.path.as_deref()
     }
 
-    /// The file that this script means when it says `path`.
+    /// The file that this script means when it says `path`. A backslash parts folders on every
+    /// system, so that a script from Windows runs anywhere.
     pub fn resolve(&self, path: &str) -> PathBuf {
+        let path = path.replace('\\', MAIN_SEPARATOR_STR);
         self.path().and_then(Path::parent).unwrap_or(Path::new("")).join(path)
     }
 
@@ -91,7 +109,8 @@ impl SourceFile {
     pub fn position(&self, offset: u32) -> Position {
         let start = self.line_span(offset).start as usize;
         let end = self.text.floor_char_boundary(offset as usize);
-        Position { line: self.line(offset), column: self.text[start..end].chars().count() + 1 }
+        let column = self.columns_before + self.text[start..end].chars().count() + 1;
+        Position { line: self.line(offset), column }
     }
 
     /// The line that holds `offset`, less its line end.
@@ -152,6 +171,15 @@ mod tests {
         let file = SourceFile::new("a", None, "one\n横と縦 x\n".into());
         assert_eq!(file.position(14), Position { line: 2, column: 5 });
         assert_eq!(file.position(16), Position { line: 3, column: 1 });
+    }
+
+    #[test]
+    fn an_excerpt_of_a_long_line_is_short_and_keeps_its_column() {
+        let side = "横".repeat(9999);
+        let (file, span) =
+            SourceFile::excerpt("a", format!("{side}q{side}").as_bytes(), 29_997..29_998);
+        assert!(file.slice(span) == "q" && file.text().len() < 3 * EXCERPT_MARGIN);
+        assert_eq!(file.position(span.start), Position { line: 1, column: 10_000 });
     }
 
     #[test]
