@@ -12,7 +12,7 @@ use crate::board::{Board, Life, bytes_held};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Problem, SourceFile, Span, quoted};
 use crate::limits;
-use crate::pattern::{Cells, Node};
+use crate::pattern::{Cells, Int, Node};
 use crate::syntax::{BoardKind, BoardRef, Symbol};
 
 /// What a board's name stands for.
@@ -28,6 +28,15 @@ impl Slot {
         match self {
             Self::Life(life) => Some(life.board()),
             Self::Game(_) => None,
+        }
+    }
+
+    /// About how much the way back takes, cells aside.
+    fn past_bytes(&self) -> usize {
+        const MOVE_BYTES: usize = 256;
+        match self {
+            Self::Life(life) => life.patterns().count() * size_of::<(Int, Cells)>(),
+            Self::Game(game) => game.moves_made() * MOVE_BYTES,
         }
     }
 }
@@ -89,21 +98,31 @@ impl Boards {
     }
 
     /// Fails if the boards together, and these new cells, overrun the memory budget.
-    ///
-    /// Boards share most of their nodes, so the true sum takes a walk through them all. That is
-    /// put off until a fair part of the budget may have gone since the last one.
     pub fn afford(&mut self, new: &Cells, budget: &Budget) -> Result<(), Problem> {
         let tiles = usize::try_from(new.root().tile_count()).unwrap_or(usize::MAX);
-        self.uncounted = self.uncounted.saturating_add(tiles.saturating_mul(Node::LEAF_BYTES));
+        self.spend(tiles.saturating_mul(Node::LEAF_BYTES), Some(new), budget)
+    }
+
+    /// The same for a board's past, which has just been copied or made longer.
+    pub fn afford_past(&mut self, id: BoardId, budget: &Budget) -> Result<(), Problem> {
+        self.spend(self[id].slot.past_bytes(), None, budget)
+    }
+
+    /// Boards share most of their nodes, so the true sum takes a walk through them all. That is
+    /// put off until a fair part of the budget may have gone since the last one.
+    fn spend(&mut self, bytes: usize, new: Option<&Cells>, budget: &Budget) -> Result<(), Problem> {
+        self.uncounted = self.uncounted.saturating_add(bytes);
         if self.uncounted < budget.max_memory / 4 {
             return Ok(());
         }
         self.uncounted = 0;
-        let patterns = self.entries.iter().flat_map(|entry| match &entry.slot {
+        let slots = self.entries.iter().map(|entry| &entry.slot);
+        let patterns = slots.clone().flat_map(|slot| match slot {
             Slot::Life(life) => Some(life.patterns()),
             Slot::Game(_) => None,
         });
-        budget.afford(bytes_held(patterns.flatten().chain([new])))
+        let pasts: usize = slots.map(Slot::past_bytes).sum();
+        budget.afford(pasts + bytes_held(patterns.flatten().chain(new)))
     }
 
     fn add(&mut self, name: Symbol, is_global: bool, is_given: bool) -> Result<BoardId, Problem> {

@@ -43,6 +43,9 @@ impl Machine<'_> {
             Action::Paste(paste) => self.paste(id, paste)?,
         }
         self.session.boards.touch(id);
+        if matches!(action, Action::Clone(_) | Action::Play(_) | Action::Replay(_)) {
+            self.session.boards.afford_past(id, self.budget)?;
+        }
         Ok(())
     }
 

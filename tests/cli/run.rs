@@ -28,6 +28,14 @@ fn a_pattern_with_the_script_extension_is_explained() {
 }
 
 #[test]
+fn a_path_from_windows_works_everywhere() {
+    let script = "include \"lib\\_p.life\"\r\nboard 0 save \"out\\a.rle\"\r\n";
+    let folder = Folder::new().with("a.life", script).with("lib/_p.life", "print 1");
+    folder.life(["a.life", "-q"]).is(0, "1\n", "");
+    assert!(folder.has("out/a.rle"));
+}
+
+#[test]
 fn set_overrides_top_level_lets_only() {
     let script =
         "let n = 1 / 0\nlet word = 0\nif n > 0 {\nlet n = 7\nprint n\n}\nprint \"{n + 1} {word}\"";
@@ -95,6 +103,17 @@ fn the_boards_together_keep_to_the_memory_budget() {
     Folder::new().life(["-qe", script, "--max-memory", "20M"]).exits(2).stderr_has("20 MB");
     let clones = "board 0 add random 1000 1000\nfor i in 1..1000 { board (i) add board 0 }";
     Folder::new().life(["-qe", clones, "--max-memory", "20M"]).is(0, "", "");
+}
+
+#[test]
+fn so_do_their_pasts() {
+    for start in [
+        "game chess\nrepeat 10 { board 0 play Nf3 Nf6 Ng1 Ng8 }",
+        "clear\nrepeat 99 { step board 0 }",
+    ] {
+        let script = format!("board 0 {start}\nfor i in 1..99_999 {{ board (i) clone board 0 }}");
+        Folder::new().life(["-qe", &script, "--max-memory", "20M"]).exits(2).stderr_has("20 MB");
+    }
 }
 
 #[test]
