@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{fmt, io, panic, thread};
 
 use super::flags::BudgetFlags;
-use super::{Status, draw, files};
+use super::{Status, capped, draw, files};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::interp::{self, Event, Fill, Options, Save, Saved, Script, Session};
@@ -148,9 +148,9 @@ impl interp::Host for Adapter<'_> {
     }
 
     fn write(&mut self, save: &Save, fill: Fill) -> Result<Saved> {
-        let mut content = Capped { bytes: Vec::new(), most: self.budget.max_memory / 2 };
-        fill(&mut content)?;
-        let written = self.host.write(save.path, &content.bytes);
+        let content = capped::collect(fill, self.budget.max_memory / 2)?;
+        let content = content.ok_or_else(|| self.budget.out_of_memory())?;
+        let written = self.host.write(save.path, &content);
         written.map(|()| Saved::Done).map_err(|error| files::failure("write", save.path, &error))
     }
 
@@ -160,25 +160,6 @@ impl interp::Host for Adapter<'_> {
             Event::Text(text) => self.host.print(text),
             Event::Working(_) => {}
         }
-        Ok(())
-    }
-}
-
-/// A file in memory that refuses to outgrow the budget.
-struct Capped {
-    bytes: Vec<u8>,
-    most: usize,
-}
-
-impl io::Write for Capped {
-    fn write(&mut self, more: &[u8]) -> io::Result<usize> {
-        if self.bytes.len() + more.len() > self.most {
-            return Err(io::ErrorKind::OutOfMemory.into());
-        }
-        self.bytes.write(more)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! The command line: one file per command, and the only code that touches the operating system.
 
 mod alarm;
+mod capped;
 mod check;
 mod completions;
 mod console;
@@ -31,7 +32,6 @@ mod watch;
 mod watcher;
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -125,16 +125,21 @@ impl From<&Outcome> for Status {
 /// Runs the `life` program with the arguments of this process.
 pub fn main() -> ExitCode {
     let cli = Cli::parse_from(with_implied_run(std::env::args_os().collect()));
-    let worker = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-    let result = match worker.spawn(|| cli.command.run()) {
-        Ok(worker) => worker.join().unwrap_or(Ok(Status::Error)),
-        Err(error) => Err(Problem::new(Code::Memory, format!("cannot start a thread: {error}"))),
+    let work = || {
+        let status = cli.command.run().unwrap_or_else(|problem| {
+            complain(&problem);
+            Status::Error
+        });
+        // Going back to the main thread would add a tenth to a short run.
+        std::process::exit(status as i32)
     };
-    let status = result.unwrap_or_else(|problem| {
-        complain(&problem);
-        Status::Error
-    });
-    ExitCode::from(status as u8)
+    match std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(work) {
+        Ok(worker) => drop(worker.join()),
+        Err(error) => {
+            complain(&Problem::new(Code::Memory, format!("cannot start a thread: {error}")))
+        }
+    }
+    ExitCode::from(Status::Error as u8)
 }
 
 /// Reads `life FILE` as `life run FILE`, but leaves a misspelt command for clap to correct.
@@ -153,6 +158,5 @@ fn with_implied_run(mut args: Vec<OsString>) -> Vec<OsString> {
 
 /// Reports an error that belongs to no line of any file.
 fn complain(problem: &Problem) {
-    let hint = problem.hint.iter().map(|hint| format!("  hint: {hint}\n")).collect::<String>();
-    let _ = write!(anstream::stderr(), "error: {}\n{hint}", problem.message);
+    draw::report(&[problem.clone().into()]);
 }

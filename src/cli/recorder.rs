@@ -1,9 +1,9 @@
 //! The host of `life test` and `life watch`: it keeps a run's output for comparing.
 
 use std::collections::{HashMap, HashSet};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::capped;
 use super::disk::Disk;
 use super::watcher::Watcher;
 use crate::budget::Budget;
@@ -128,38 +128,16 @@ impl Recorder<'_> {
         let cost = |content: &[u8]| content.len() + 2 * identity.as_os_str().len();
         let others = self.held_bytes - self.held.get(&identity).map_or(0, |old| cost(old));
         let room = limits::HELD_SAVE_BYTES.saturating_sub(others);
-        let mut file = Capped { content: Vec::new(), room, overflowed: false };
-        let filled = fill(&mut file);
-        if file.overflowed {
-            let limit = format_args!("{} MB", limits::HELD_SAVE_BYTES >> 20);
-            return Err(limits::exceeded("saves in memory", limit)
-                .hint("save less here, or run the script with `life run`"));
-        }
-        filled?;
-        self.transcript.record_save(save, &file.content, self.run.budget)?;
-        self.held_bytes = others + cost(&file.content);
-        self.held.insert(identity, file.content);
-        Ok(())
-    }
-}
-
-struct Capped {
-    content: Vec<u8>,
-    room: usize,
-    overflowed: bool,
-}
-
-impl Write for Capped {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.overflowed |= self.content.len() + bytes.len() > self.room;
-        if self.overflowed {
-            Err(io::ErrorKind::FileTooLarge.into())
-        } else {
-            self.content.write(bytes)
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
+        let content = capped::collect(fill, room)?.ok_or_else(|| {
+            limits::exceeded(
+                "saves in memory",
+                format_args!("{} MB", limits::HELD_SAVE_BYTES >> 20),
+            )
+            .hint("save less here, or run the script with `life run`")
+        })?;
+        self.transcript.record_save(save, &content, self.run.budget)?;
+        self.held_bytes = others + cost(&content);
+        self.held.insert(identity, content);
         Ok(())
     }
 }
