@@ -6,19 +6,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::boards::Ledger;
 use super::names::{Id, Kind, Names, Place, Uses};
-use super::values::Type;
+use super::values::{Notation, Type};
 use super::{Findings, Known, Program};
+use crate::budget::Cancel;
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span, counted, quoted};
-use crate::syntax::{self, Expr, ExprKind, Name, Procedure, Symbol};
+use crate::syntax::{Expr, ExprKind, Name, Procedure, Symbol};
 
 pub struct Checker<'a> {
     pub program: &'a Program,
     pub known: &'a Known,
+    pub cancel: &'a Cancel,
     pub findings: &'a mut Findings,
     pub names: Names,
     pub ledger: Ledger,
-    /// Rule texts that have been found good.
-    pub rules: FxHashSet<Symbol>,
+    /// Texts that need not be tried again.
+    pub well_formed: FxHashSet<(Notation, &'a Symbol)>,
     procedures: FxHashMap<Id, &'a Procedure>,
     /// The file being walked.
     pub file: &'a Arc<SourceFile>,
@@ -30,16 +32,18 @@ impl<'a> Checker<'a> {
     pub fn new(
         program: &'a Program,
         known: &'a Known,
+        cancel: &'a Cancel,
         findings: &'a mut Findings,
         names: Names,
     ) -> Self {
         Self {
             program,
             known,
+            cancel,
             findings,
             names,
             ledger: Ledger::default(),
-            rules: FxHashSet::default(),
+            well_formed: FxHashSet::default(),
             procedures: FxHashMap::default(),
             file: &program.script.file,
             loops: 0,
@@ -106,29 +110,25 @@ impl<'a> Checker<'a> {
         id
     }
 
-    pub fn variable(&mut self, name: &Symbol, span: Span) {
+    pub fn variable(&mut self, name: &Symbol, span: Span) -> Type {
         let found = self.names.local(name).or_else(|| self.names.global(Kind::Variable, name));
-        match found.filter(|&id| self.names[id].kind != Kind::Board) {
-            Some(id) => {
-                self.names.mention(self.file, span, id);
-                self.names[id].uses.value = true;
-                self.forbid_mixed_use(id, span);
-            }
-            None if found.is_some() || self.names.global(Kind::Board, name).is_some() => {
-                let mistake = format!("{} is a board, not a variable", quoted(name));
-                let meant = format!("board {name}");
-                let mistake = self.error(Code::Name, span, mistake);
-                self.findings.add(mistake.hint(format!("write {}", quoted(&meant))).fix(meant));
-            }
-            None => {
-                let hint = match syntax::phrases(name).next() {
-                    Some(phrase) => format!("as a keyword, its form is `{}`", phrase.form),
-                    None => format!(
-                        "declare it first with `let {name} = ...`, or quote it if it is text"
-                    ),
-                };
-                self.unknown(Kind::Variable, name, span, hint);
-            }
+        if let Some(id) = found.filter(|&id| self.names[id].kind != Kind::Board) {
+            self.names.mention(self.file, span, id);
+            self.names[id].uses.value = true;
+            self.forbid_mixed_use(id, span);
+            return Type::Any;
+        }
+        match found.or_else(|| self.names.global(Kind::Board, name)) {
+            Some(_) => self.board_as_variable(name, span),
+            None => self.unknown_variable(name, span),
+        }
+        Type::Faulty
+    }
+
+    pub fn assignee(&mut self, Name { symbol, span }: &Name) {
+        match self.names.local(symbol).or_else(|| self.names.global(Kind::Variable, symbol)) {
+            Some(_) => drop(self.variable(symbol, *span)),
+            None => self.undeclared(symbol, *span),
         }
     }
 
@@ -146,10 +146,10 @@ impl<'a> Checker<'a> {
                         .add(mistake.hint("add the cells to a board first, and pass that"));
                     continue;
                 }
-                (None, _) => {
-                    self.expect(Type::Any, argument);
-                    None
+                (None, _) if self.type_of(argument) == Type::Faulty => {
+                    continue;
                 }
+                (None, _) => None,
             };
             self.pass(passed, argument.span, parameter);
         }
@@ -158,8 +158,7 @@ impl<'a> Checker<'a> {
     /// The procedure, if it exists and takes this many arguments.
     fn callee(&mut self, name: &Name, given: usize) -> Option<&'a Procedure> {
         let Some(id) = self.names.global(Kind::Procedure, &name.symbol) else {
-            let hint = "write it with `define`, or `include` the file that does".to_owned();
-            self.unknown(Kind::Procedure, &name.symbol, name.span, hint);
+            self.unknown_procedure(name);
             return None;
         };
         self.names.mention(self.file, name.span, id);
@@ -175,23 +174,6 @@ impl<'a> Checker<'a> {
             .hint(format!("the form is `{}`", procedure.signature()));
         self.findings.add(mistake);
         None
-    }
-
-    fn unknown(&mut self, kind: Kind, name: &str, span: Span, hint: String) {
-        if self.findings.doubts(name) {
-            return;
-        }
-        let (noun, keywords) = match kind {
-            Kind::Procedure => ("procedure", syntax::STATEMENTS),
-            _ => ("variable", &[][..]),
-        };
-        let message = format!("there is no {noun} {}", quoted(name));
-        let mut mistake = self.error(Code::Name, span, message).hint(hint);
-        if self.findings.wants_suggestions() {
-            mistake =
-                mistake.suggest(name, self.names.in_sight(kind).chain(keywords.iter().copied()));
-        }
-        self.findings.add(mistake);
     }
 
     pub fn place(&self, span: Span) -> Place {

@@ -1,7 +1,7 @@
 //! The kinds of expressions, as far as they show without running.
 
 use super::checker::Checker;
-use super::values::Type;
+use super::values::{Notation, Type};
 use crate::diagnostic::Code;
 use crate::syntax::{Expr, ExprKind, Operator, Origin, Question, Source, Transform};
 
@@ -11,6 +11,14 @@ impl<'a> Checker<'a> {
         self.require(wanted, found, expr);
     }
 
+    /// Anything but cells, for which `advice` gives the hint from their source text.
+    pub fn value(&mut self, expr: &'a Expr, advice: impl FnOnce(&str) -> String) {
+        if self.type_of(expr) == Type::Cells {
+            let mistake = self.error(Code::Type, expr.span, "expected a value, found cells");
+            self.findings.add(mistake.hint(advice(self.file.slice(expr.span))));
+        }
+    }
+
     pub fn numbers(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) {
         exprs.into_iter().for_each(|expr| self.expect(Type::Number, expr));
     }
@@ -18,6 +26,7 @@ impl<'a> Checker<'a> {
     fn require(&mut self, wanted: Type, found: Type, expr: &Expr) {
         let hint = match (wanted, found) {
             _ if wanted == found => return,
+            (Type::Faulty, _) | (_, Type::Faulty) => return,
             (Type::Cells, _) => {
                 "compare cells with cells, or ask for a number such as `population`"
             }
@@ -35,7 +44,7 @@ impl<'a> Checker<'a> {
         self.findings.add(self.error(Code::Type, expr.span, message).hint(hint));
     }
 
-    fn type_of(&mut self, expr: &'a Expr) -> Type {
+    pub fn type_of(&mut self, expr: &'a Expr) -> Type {
         match &expr.kind {
             ExprKind::Number(_) | ExprKind::Big(_) => Type::Number,
             ExprKind::Text(_) => Type::Text,
@@ -43,10 +52,7 @@ impl<'a> Checker<'a> {
                 template.parts.iter().for_each(|part| self.expect(Type::Any, part));
                 Type::Text
             }
-            ExprKind::Variable(name) => {
-                self.variable(name, expr.span);
-                Type::Any
-            }
+            ExprKind::Variable(name) => self.variable(name, expr.span),
             ExprKind::Negate(operand) => {
                 self.expect(Type::Number, operand);
                 Type::Number
@@ -71,12 +77,19 @@ impl<'a> Checker<'a> {
         use Operator::*;
         let found = [self.type_of(left), self.type_of(right)];
         let (wanted, result) = match operator {
+            Add if found.contains(&Type::Text) => {
+                let mistake =
+                    self.error(Code::Type, left.span.to(right.span), "text cannot be added");
+                self.findings.add(mistake.hint("join it with braces, as in `\"total: {n}\"`"));
+                return Type::Faulty;
+            }
             Add | Subtract | Multiply | Divide | Remainder | Power => (Type::Number, Type::Number),
             And | Or => (Type::Condition, Type::Condition),
             Matches | Covers | Contains => (Type::Cells, Type::Condition),
             Equal | NotEqual if found[0] == Type::Cells && found[1] == Type::Cells => {
                 return Type::Condition;
             }
+            _ if found[1] == Type::Faulty => return Type::Condition,
             _ if found[0] == Type::Cells => (Type::Any, Type::Condition),
             _ => (found[0], Type::Condition),
         };
@@ -105,10 +118,10 @@ impl<'a> Checker<'a> {
     pub fn source(&mut self, source: &'a Source) {
         match &source.origin {
             Origin::Board(board) => self.read(board),
-            Origin::Literal(_) => {}
-            Origin::File(text) | Origin::Rle(text) | Origin::Apgcode(text) => {
-                self.expect(Type::Text, text);
-            }
+            Origin::Literal(literal) => self.literal(literal),
+            Origin::File(path) => self.expect(Type::Text, path),
+            Origin::Rle(runs) => self.notation(Notation::Rle, runs),
+            Origin::Apgcode(code) => self.notation(Notation::Apgcode, code),
             Origin::Pattern(name) => self.pattern(name),
             Origin::Random(size, random) => {
                 self.size(&**size);

@@ -5,23 +5,22 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Files, Findings, Known, Program};
+use super::{Files, Findings, Program};
 use crate::budget::Cancel;
 use crate::diagnostic::{Code, Diagnostic, SourceFile};
 use crate::limits;
-use crate::syntax::{self, Included, Name, Procedure, Script, StatementKind};
+use crate::syntax::{self, Name, Procedure, Script, StatementKind};
 
 const PATTERN_EXTENSIONS: [&str; 4] = ["rle", "cells", "lif", "mc"];
 
 pub fn load(
     file: Arc<SourceFile>,
     files: &mut dyn Files,
-    known: &Known,
     cancel: &Cancel,
     findings: &mut Findings,
 ) -> Program {
     let open = file.path().map(|path| (files.identity(path), file.clone())).into_iter().collect();
-    let (seen, bytes) = (known.included.clone(), file.text().len());
+    let (seen, bytes) = (FxHashSet::default(), file.text().len());
     let mut loader = Loader { files, cancel, findings, open, seen, bytes, procedures: Vec::new() };
     Program { script: loader.script(&file), procedures: loader.procedures }
 }
@@ -64,7 +63,7 @@ impl Loader<'_> {
         script
     }
 
-    fn include(&mut self, from: &SourceFile, name: &Name) -> Result<Option<Included>, Diagnostic> {
+    fn include(&mut self, from: &SourceFile, name: &Name) -> Result<Option<Script>, Diagnostic> {
         let path = from.resolve(&name.symbol);
         let identity = self.files.identity(&path);
         if let Some(first) = self.open.iter().position(|(open, _)| *open == identity) {
@@ -80,17 +79,20 @@ impl Loader<'_> {
         if self.open.len() > limits::NESTING {
             return Err(limits::exceeded("nesting", limits::NESTING).into());
         }
-        let bytes = self.files.read(&path)?;
+        let bytes = self.files.read(&path).map_err(|problem| match problem.hint {
+            Some(_) => problem,
+            None => problem.hint("the path starts at the folder of the script that names it"),
+        })?;
         self.bytes += bytes.len();
         if self.bytes > limits::SCRIPT_BYTES {
             let limit = format!("{} MB, includes counted", limits::SCRIPT_BYTES >> 20);
             return Err(limits::exceeded("script size", limit).into());
         }
         let file = syntax::decode(&path.to_string_lossy(), Some(&path), bytes)?;
-        self.open.push((identity.clone(), file.clone()));
+        self.open.push((identity, file.clone()));
         let script = self.script(&file);
         self.open.pop();
-        Ok(Some(Included { identity, script }))
+        Ok(Some(script))
     }
 }
 

@@ -16,6 +16,7 @@ mod names;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod unknown;
 mod values;
 
 use std::path::{Path, PathBuf};
@@ -31,7 +32,8 @@ use findings::Findings;
 
 pub use names::{Kind, Names, Place};
 
-/// Parses `file` and all that it includes, and reports every mistake.
+/// Parses `file` and all that it includes, and reports every mistake. Once `cancel` is requested,
+/// the result means nothing.
 pub fn check(
     file: Arc<SourceFile>,
     files: &mut dyn Files,
@@ -55,8 +57,8 @@ fn examine(
     names: Names,
 ) -> (Checked, Names) {
     let mut findings = Findings::default();
-    let program = includes::load(file, files, known, cancel, &mut findings);
-    let names = Checker::new(&program, known, &mut findings, names).run();
+    let program = includes::load(file, files, cancel, &mut findings);
+    let names = Checker::new(&program, known, cancel, &mut findings, names).run();
     (Checked { program, diagnostics: findings.into_sorted() }, names)
 }
 
@@ -81,8 +83,6 @@ pub struct Known {
     pub variables: FxHashSet<Symbol>,
     pub tallies: FxHashSet<Symbol>,
     pub procedures: FxHashMap<Symbol, Arc<Procedure>>,
-    /// The identities of the files that have been included.
-    pub included: FxHashSet<PathBuf>,
 }
 
 pub struct Checked {

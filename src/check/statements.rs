@@ -2,8 +2,8 @@
 
 use super::checker::Checker;
 use super::names::{Kind, Uses};
-use super::values::Type;
-use crate::diagnostic::{Code, Span};
+use super::values::{Notation, Type};
+use crate::diagnostic::{Code, Span, quoted};
 use crate::syntax::{
     Action, BoardRef, PictureOptions, Random, ReplayStop, Script, Statement, StatementKind,
 };
@@ -16,7 +16,9 @@ impl<'a> Checker<'a> {
     }
 
     pub fn statements(&mut self, statements: &'a [Statement]) {
-        statements.iter().for_each(|statement| self.statement(statement));
+        let cancel = self.cancel;
+        let wanted = statements.iter().take_while(|_| !cancel.is_requested());
+        wanted.for_each(|statement| self.statement(statement));
     }
 
     fn block(&mut self, span: Span, body: &'a [Statement]) {
@@ -47,7 +49,10 @@ impl<'a> Checker<'a> {
                 settle.otherwise.iter().for_each(|body| self.block(span, body));
             }
             StatementKind::Echo(_) => {}
-            StatementKind::Print(value) => self.expect(Type::Any, value),
+            StatementKind::Print(value) => self.value(value, |cells| match value.as_board() {
+                Some(_) => format!("{} alone prints the board", quoted(cells)),
+                None => "add them to a board, and print that with `board B`".into(),
+            }),
             StatementKind::Expect(condition) => self.expect(Type::Condition, condition),
             StatementKind::Identify(board) => self.read(board),
             StatementKind::Census(board, tally) => {
@@ -67,15 +72,17 @@ impl<'a> Checker<'a> {
             }
             StatementKind::Include(include) => {
                 self.require_top_level(span, "include");
-                include.included.iter().for_each(|included| self.script(&included.script));
+                include.included.iter().for_each(|included| self.script(included));
             }
             StatementKind::Let(name, value) => {
-                self.expect(Type::Any, value);
+                self.value(value, |_| {
+                    format!("cells are kept on a board: write `board {} add …`", name.symbol)
+                });
                 self.declare(Kind::Variable, name);
             }
             StatementKind::Assign(name, value) => {
                 self.expect(Type::Any, value);
-                self.variable(&name.symbol, name.span);
+                self.assignee(name);
             }
             StatementKind::Local(name) if self.names.is_top_level() => {
                 let mistake = self.error(Code::Syntax, span, "this `local` is in no block");
@@ -101,7 +108,7 @@ impl<'a> Checker<'a> {
                 choice.otherwise.iter().for_each(|body| self.block(span, body));
             }
             StatementKind::For(range) => {
-                self.numbers([&range.start, &range.end]);
+                self.range(range);
                 self.names.enter(span);
                 self.declare(Kind::Variable, &range.variable);
                 self.loop_body(span, &range.body);
@@ -123,12 +130,12 @@ impl<'a> Checker<'a> {
     /// Says how the action uses its board.
     fn action(&mut self, action: &'a Action) -> Uses {
         match action {
-            Action::Show | Action::Edges { .. } | Action::Clear => {}
-            Action::Literal(_) | Action::Turn(_) => {}
+            Action::Show | Action::Edges { .. } | Action::Clear | Action::Turn(_) => {}
+            Action::Literal(literal) => self.literal(literal),
             Action::ShowRect(rect) => self.rect(rect),
             Action::Width(side) | Action::Height(side) => self.size(std::slice::from_ref(side)),
             Action::Size(sides) => self.size(&**sides),
-            Action::Rule(rule) => self.rule(rule),
+            Action::Rule(rule) => self.notation(Notation::Rule, rule),
             Action::Random(random) => self.random(random),
             Action::Load(path) => self.expect(Type::Text, path),
             Action::Clone(original) => self.read(original),

@@ -72,6 +72,13 @@ fn one_mistake_is_reported_once() {
         "repeat 1 {\n  if 1 < 2 print 1\n}",
         "if 1 < 2\n  repeat 1 {\n  }\n}",
         "include \"missing\"\nf(n, board a)",
+        "n = 1\nn = n + 1\nprint n",
+        "print \"a\" + \"b\" + 1",
+        "expect board 0 == glider",
+        "define f(b) { step board b }\nboard m clear\nf(m)",
+        "repeat 3\n{\n  print 1\n}",
+        "board 0 '''\n.x.\nxxx\n'''",
+        "x = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!",
     ] {
         assert_eq!(findings(script).len(), 1, "{script}: {:?}", findings(script));
     }

@@ -3,11 +3,25 @@
 use super::checker::Checker;
 use super::names::Kind;
 use crate::analysis::library;
-use crate::diagnostic::{Code, Diagnostic, Problem, quoted};
+use crate::budget::Budget;
+use crate::diagnostic::{Code, Diagnostic, Problem, Result, quoted};
+use crate::formats::{self, apgcode};
 use crate::limits;
 use crate::render::Theme;
-use crate::rule::RuleSpec;
-use crate::syntax::{Expr, ExprKind, Operator, Symbol};
+use crate::rule::{Rule, RuleSpec};
+use crate::syntax::{Expr, ExprKind, For, Literal, Operator, Symbol};
+
+/// Cells that take more text or memory than this are left for the run to judge.
+const TRIED_TEXT_BYTES: usize = 1 << 12;
+const TRIED_MEMORY: usize = 1 << 20;
+
+/// A language within a script's texts.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Notation {
+    Rule,
+    Rle,
+    Apgcode,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Type {
@@ -17,6 +31,8 @@ pub enum Type {
     Cells,
     /// Anything that a variable can hold, which is all but cells.
     Any,
+    /// It has a mistake that has been reported, so it passes for anything.
+    Faulty,
 }
 
 impl Type {
@@ -26,7 +42,7 @@ impl Type {
             Self::Text => "text",
             Self::Condition => "a condition",
             Self::Cells => "cells",
-            Self::Any => "a value",
+            Self::Any | Self::Faulty => "a value",
         }
     }
 }
@@ -86,11 +102,32 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn rule(&mut self, rule: &'a Expr) {
-        let Some(text) = self.text(rule).filter(|&text| !self.rules.contains(text)) else { return };
-        match RuleSpec::parse(text) {
-            Ok(_) => drop(self.rules.insert(text.clone())),
-            Err(problem) => self.refuse_word(rule, text, self.pointing_into(rule, problem)),
+    pub fn range(&mut self, For { start, end, .. }: &'a For) {
+        if let (Some(first), Some(last)) = (self.number(start), self.number(end))
+            && first > last
+        {
+            let warning = Diagnostic::warning(Code::Value, "this range is empty")
+                .at(self.file, start.span.to(end.span))
+                .hint("`for` only counts up; to go down, negate the variable in the block");
+            self.findings.add(warning);
+        }
+    }
+
+    pub fn literal(&mut self, literal: &Literal) {
+        if let Some(span) = literal.comment_meant_as_cell(self.file) {
+            let warning = Diagnostic::warning(Code::Syntax, "`#` starts a comment, not a cell");
+            self.findings.add(warning.at(self.file, span).hint("write `x` for a live cell"));
+        }
+    }
+
+    pub fn notation(&mut self, notation: Notation, expr: &'a Expr) {
+        let Some(text) = self.text(expr) else { return };
+        if self.well_formed.contains(&(notation, text)) {
+            return;
+        }
+        match notation.try_reading(text) {
+            Ok(()) => drop(self.well_formed.insert((notation, text))),
+            Err(problem) => self.refuse_word(expr, text, self.pointing_into(expr, problem)),
         }
     }
 
@@ -109,8 +146,11 @@ impl<'a> Checker<'a> {
         let message = format!("there is no built-in pattern {}", quoted(name));
         let mistake = self
             .error(Code::Name, pattern.locate(Some(0..name.len())), message)
-            .hint("`life patterns` lists them")
-            .suggest(name, library::names());
+            .hint("`life patterns` lists them");
+        let mistake = match pattern_titled(name) {
+            Some(meant) => mistake.hint(format!("did you mean `{meant}`?")).fix(meant),
+            None => mistake.suggest(name, library::names()),
+        };
         self.refuse_word(pattern, name, mistake);
     }
 
@@ -143,6 +183,29 @@ impl<'a> Checker<'a> {
         let hint = format!("a bare word here is text; write `({word})` for the variable");
         self.findings.add(mistake.hint(hint).fix(format!("({word})")));
     }
+}
+
+impl Notation {
+    fn try_reading(self, text: &str) -> Result<()> {
+        let budget = Budget { max_memory: TRIED_MEMORY, ..Budget::default() };
+        let read = match self {
+            Self::Rule => return RuleSpec::parse(text).map(drop),
+            _ if text.len() > TRIED_TEXT_BYTES => Ok(()),
+            Self::Rle => formats::read_rle(text, Rule::MOST_STATES, &budget).map(drop),
+            Self::Apgcode => apgcode::decode(text, &budget).map(drop),
+        };
+        read.or_else(|problem| if problem.code == Code::Pattern { Err(problem) } else { Ok(()) })
+    }
+}
+
+/// The built-in pattern that people call this, or else the first whose title has it as a word.
+fn pattern_titled(words: &str) -> Option<&'static str> {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let (wanted, entries) = (letters(words), library::all().iter());
+    let whole = entries.clone().find(|entry| letters(entry.title) == wanted);
+    let part =
+        || entries.clone().find(|entry| entry.title.split(' ').any(|it| letters(it) == wanted));
+    whole.or_else(part).map(|entry| entry.name)
 }
 
 /// The value of a signed number or power, or the nearest that fits.

@@ -5,17 +5,19 @@
 
 use std::fmt::{self, Write as _};
 use std::io::Write as _;
+use std::ops::Range;
+use std::sync::Arc;
 
 use anstyle::{AnsiColor, Style};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents,
-    SourceCode, SourceSpan, SpanContents,
+    SourceCode, SourceSpan, SpanContents, ThemeStyles as Styles,
 };
 use unicode_width::UnicodeWidthChar;
 
 use super::paint::{BAD, CAUTION};
 use crate::diagnostic::{
-    Diagnostic, Label, Position, counted, is_invisible, printable, printable_lines,
+    Diagnostic, Label, Position, Span, counted, is_invisible, printable, printable_lines,
 };
 
 /// The most diagnostics that are drawn at once.
@@ -56,16 +58,13 @@ fn draw(out: &mut String, diagnostic: &Diagnostic) -> fmt::Result {
     let (style, bold) = (if diagnostic.is_error() { BAD } else { CAUTION }, Style::new().bold());
     let (severity, message) = (diagnostic.severity.name(), printable(&diagnostic.message));
     writeln!(out, "{style}{severity}:{style:#} {bold}{message}{bold:#}")?;
-    for (index, label) in diagnostic.labels.iter().enumerate() {
-        let mut theme = theme();
-        let styles = &theme.styles;
-        let caret = match (index, diagnostic.is_error()) {
-            (0, true) => styles.error,
-            (0, false) => styles.warning,
-            _ => styles.advice,
-        };
-        theme.styles.highlights = vec![caret.bold()];
-        Quote::new(label).draw(out, theme)?;
+    let mut theme = theme();
+    let Styles { error, warning, advice, .. } = theme.styles;
+    let mut caret = if diagnostic.is_error() { error } else { warning };
+    for labels in diagnostic.labels.chunk_by(share_a_quote) {
+        theme.styles.highlights = vec![std::mem::replace(&mut caret, advice).bold()];
+        theme.styles.highlights.resize(labels.len(), advice.bold());
+        Quote::new(labels).draw(out, theme.clone())?;
     }
     for line in diagnostic.details.iter().flat_map(|details| details.lines()) {
         writeln!(out, "{}", format!("  {}", printable(line)).trim_end())?;
@@ -87,17 +86,45 @@ fn theme() -> GraphicalTheme {
     theme
 }
 
-/// The part of a line around a label.
+/// Whether the second label follows the first on a line that is short enough to be shown whole.
+fn share_a_quote(first: &Label, second: &Label) -> bool {
+    let line = first.file.line_span(first.span.start);
+    Arc::ptr_eq(&first.file, &second.file)
+        && first.span.start < first.span.end
+        && first.span.end <= second.span.start
+        && (second.span.start + 1..=line.end).contains(&second.span.end)
+        && clip(first.file.slice(line).chars(), COLUMNS).2
+}
+
+/// The part of a line around one or more labels.
 #[derive(Debug)]
 struct Quote {
     name: String,
     position: Position,
     text: String,
-    culprit: LabeledSpan,
+    carets: Vec<LabeledSpan>,
 }
 
 impl Quote {
-    fn new(label: &Label) -> Self {
+    fn new(labels: &[Label]) -> Self {
+        let (text, carets) = match labels {
+            [only] => Self::around(only),
+            _ => Self::whole_line(labels),
+        };
+        let name = printable(labels[0].file.name()).into();
+        Self { name, position: labels[0].position(), text, carets }
+    }
+
+    fn whole_line(labels: &[Label]) -> (String, Vec<LabeledSpan>) {
+        let Label { file, span, .. } = &labels[0];
+        let line = file.line_span(span.start);
+        let up_to = |end| clip(file.slice(Span { end, ..line }).chars(), COLUMNS).0;
+        let carets =
+            labels.iter().map(|it| caret(it, up_to(it.span.start).len()..up_to(it.span.end).len()));
+        (up_to(line.end), carets.collect())
+    }
+
+    fn around(label: &Label) -> (String, Vec<LabeledSpan>) {
         let line = label.file.line_span(label.span.start).range();
         let source = label.file.text();
         let [start, end] = [label.span.start, label.span.end]
@@ -116,13 +143,8 @@ impl Quote {
         let before: String = before.chars().rev().collect();
         // A caret after the last character needs something to stand under.
         let culprit = if culprit.is_empty() && after.is_empty() { " ".into() } else { culprit };
-        let words = Some(printable(&label.text).into_owned()).filter(|words| !words.is_empty());
-        Self {
-            name: printable(label.file.name()).into(),
-            position: label.position(),
-            text: format!("{before}{culprit}{after}"),
-            culprit: LabeledSpan::new(words, before.len(), culprit.len()),
-        }
+        let carets = vec![caret(label, before.len()..before.len() + culprit.len())];
+        (format!("{before}{culprit}{after}"), carets)
     }
 
     fn draw(&self, out: &mut String, theme: GraphicalTheme) -> fmt::Result {
@@ -131,6 +153,11 @@ impl Quote {
         // The first line is for a message, which is written above all the quotes instead.
         drawn.lines().skip(1).try_for_each(|line| writeln!(out, "{}", line.trim_end()))
     }
+}
+
+fn caret(label: &Label, range: Range<usize>) -> LabeledSpan {
+    let words = Some(printable(&label.text).into_owned()).filter(|words| !words.is_empty());
+    LabeledSpan::new_with_span(words, range)
 }
 
 /// As many of the characters as fit, made safe to show; their width; and whether that is all.
@@ -178,7 +205,7 @@ impl miette::Diagnostic for Quote {
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(std::iter::once(self.culprit.clone())))
+        Some(Box::new(self.carets.iter().cloned()))
     }
 }
 

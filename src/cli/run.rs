@@ -37,7 +37,7 @@ pub fn run(Args { file, eval, flags }: Args) -> Result<Status> {
         None => (Script::Text { name: "-e", folder, bytes: typed.as_bytes() }, None),
         Some(path) if path == "-" => {
             piped = files::read_stdin(limits::SCRIPT_BYTES)?;
-            (Script::Text { name: "stdin", folder, bytes: &piped }, None)
+            (Script::Text { name: "<stdin>", folder, bytes: &piped }, None)
         }
         // The script itself may be a pipe, as in `life <(generate)`.
         Some(path) if path.exists() && !path.is_file() => {

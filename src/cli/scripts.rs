@@ -6,8 +6,8 @@ use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 use super::files;
-use crate::diagnostic::{Diagnostic, Result, SourceFile};
-use crate::{limits, syntax};
+use crate::diagnostic::{Code, Diagnostic, Problem, Result, SourceFile};
+use crate::{golden, limits, syntax};
 
 /// A script as it was saved.
 pub struct Saved {
@@ -17,6 +17,7 @@ pub struct Saved {
 }
 
 /// Each file, `-` and every `.life` file beneath each folder, less Life 1.05 and 1.06 patterns.
+/// A folder's `.fail.life` scripts are left out, since their mistakes are meant.
 pub fn read_all(paths: &[PathBuf]) -> impl Iterator<Item = Result<Saved>> {
     paths
         .iter()
@@ -45,10 +46,9 @@ impl Saved {
 }
 
 fn beneath(folder: &Path) -> Vec<Result<PathBuf>> {
-    let is_script = |path: &Path| {
-        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("life")) && path.is_file()
-    };
-    WalkDir::new(folder)
+    let is_script =
+        |path: &Path| has_extension(path, "life") && path.is_file() && !golden::must_fail(path);
+    let scripts: Vec<_> = WalkDir::new(folder)
         .sort_by_file_name()
         .into_iter()
         .filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry))
@@ -62,7 +62,16 @@ fn beneath(folder: &Path) -> Vec<Result<PathBuf>> {
                 Some(Err(files::failure("read", &path, &error.into())))
             }
         })
-        .collect()
+        .collect();
+    if scripts.is_empty() {
+        let message = format!("there are no scripts in `{}`", folder.display());
+        return vec![Err(Problem::new(Code::File, message).hint("their names end in `.life`"))];
+    }
+    scripts
+}
+
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// Hidden names, and build folders, which hold copies.

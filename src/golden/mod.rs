@@ -16,7 +16,7 @@ pub fn file_of(script: &Path) -> PathBuf {
 }
 
 /// Whether the script is named `NAME.fail.life`.
-fn must_fail(script: &Path) -> bool {
+pub fn must_fail(script: &Path) -> bool {
     let stem = Path::new(script.file_stem().unwrap_or_default());
     stem.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fail"))
 }

@@ -23,7 +23,8 @@ pub fn apply(operator: Operator, left: Int, right: Int) -> Result<Int> {
 /// The quotient rounded down, and a remainder with the sign of the divisor.
 fn floor_divide(dividend: Int, divisor: Int) -> Result<(Int, Int)> {
     if divisor.is_zero() {
-        return Err(Problem::new(Code::Value, "this divides by zero"));
+        return Err(Problem::new(Code::Value, "this divides by zero")
+            .hint("test the divisor with `if` first"));
     }
     let (quotient, remainder) = dividend.div_rem(&divisor);
     if remainder.is_zero() || remainder.sign() == divisor.sign() {

@@ -10,7 +10,7 @@ use super::{At, Machine, Result, Value};
 use crate::diagnostic::{Code, Problem, quoted};
 use crate::limits;
 use crate::pattern::Int;
-use crate::syntax::{Expr, For, If, Included, Name, Procedure, Statement, StatementKind};
+use crate::syntax::{Expr, For, If, Name, Procedure, Script, Statement, StatementKind};
 
 /// Where a statement sends control.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -197,7 +197,7 @@ impl Machine<'_> {
         found.cloned().ok_or_else(missing).at(name.span)
     }
 
-    fn include(&mut self, Included { identity, script }: &Included) -> Result<()> {
+    fn include(&mut self, script: &Script) -> Result<()> {
         let outer = std::mem::replace(&mut self.file, script.file.clone());
         self.trail.push(Step::Include { file: outer.clone(), offset: self.statement.start });
         self.depth += 1;
@@ -205,7 +205,6 @@ impl Machine<'_> {
         self.depth -= 1;
         self.trail.pop();
         self.file = outer;
-        self.session.included.insert(identity.clone());
         Ok(())
     }
 }

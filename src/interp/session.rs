@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::boards::Boards;
 use super::tally::Tallies;
@@ -12,7 +12,7 @@ use crate::analysis::Bestiary;
 use crate::board::StepCache;
 use crate::budget::{self, Budget};
 use crate::check::{self, Known};
-use crate::diagnostic::{Code, Diagnostic, Problem, Result, SourceFile, quoted};
+use crate::diagnostic::{Code, Diagnostic, Result, SourceFile, quoted};
 use crate::limits;
 use crate::syntax::{self, Procedure, StatementKind, Symbol};
 
@@ -28,7 +28,6 @@ pub struct Session {
     pub(super) procedures: FxHashMap<Symbol, Arc<Procedure>>,
     pub(super) tallies: Tallies,
     pub(super) bestiary: Bestiary,
-    pub(super) included: FxHashSet<PathBuf>,
     pub(super) echo_is_off: bool,
     /// How many times `random` has drawn with no seed of its own.
     pub(super) draws: u64,
@@ -137,7 +136,6 @@ impl Session {
             variables: self.globals.keys().cloned().collect(),
             tallies: self.tallies.names().cloned().collect(),
             procedures: self.procedures.clone(),
-            included: self.included.clone(),
         }
     }
 
@@ -164,7 +162,7 @@ fn add_top_level_lets<'a>(script: &'a syntax::Script, names: &mut Vec<&'a str>) 
         match &statement.kind {
             StatementKind::Let(name, _) => names.push(&name.symbol),
             StatementKind::Include(include) => {
-                include.included.iter().for_each(|file| add_top_level_lets(&file.script, names));
+                include.included.iter().for_each(|file| add_top_level_lets(file, names));
             }
             _ => {}
         }
@@ -182,14 +180,6 @@ fn read(script: Script, host: &mut dyn Host) -> Result<Arc<SourceFile>, Box<Diag
             (name.to_owned(), path, bytes.to_vec())
         }
     };
-    if let Some(format) = syntax::pattern_format(&bytes) {
-        let problem =
-            Problem::new(Code::Pattern, format!("`{name}` is a {format} pattern, not a script"))
-                .hint(format!(
-                    "load it in a script with `board main load \"{name}\"`, or try `life play`"
-                ));
-        return Err(Box::new(problem.into()));
-    }
     Ok(syntax::decode(&name, path.as_deref(), bytes)?)
 }
 

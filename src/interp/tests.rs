@@ -1,8 +1,6 @@
 //! What only a session that runs more than once can show.
 
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::*;
 use crate::board::StepCache;
@@ -51,7 +49,7 @@ fn what_was_finished_outlives_an_error() {
         ("let n = 2\nboard a clear\ninclude \"lib\"", "included\n"),
         (procedure, ""),
         ("f(n)\nn = 0\nf(n)\nn = 9", "3\n[value]"),
-        ("include \"lib\"\nprint \"{n} {board a population}\"", "0 8\n"),
+        ("include \"lib\"\nprint \"{n} {board a population}\"", "included\n0 8\n"),
         ("board b size 2 2\nboard b xy (1 / n) 0 add board a", "[value]"),
         ("board c xy (1 / n) 0 add board a", "[value]"),
         ("board c", "[name]"),
@@ -65,22 +63,21 @@ fn what_was_finished_outlives_an_error() {
 
 #[test]
 fn a_rerun_computes_only_the_steps_that_changed() {
-    let reports = Arc::new(AtomicUsize::new(0));
-    let heard = reports.clone();
-    let progress = Arc::new(move |_| _ = heard.fetch_add(1, Ordering::Relaxed));
-    let budget = Budget { progress: Some(progress), ..Budget::default() };
     let cache = Some(StepCache::new(1 << 24));
-    let computes = |seed: u8, ending: &str| {
-        let script = format!(
-            "board a add random 40 40 seed {seed}\nstep board a 300\n\
-             board b add board a after 200\nboard b\nboard a generation\n{ending}"
-        );
-        let expected = run(&mut Session::new(quiet()), &script, &Budget::default());
-        let mut session = Session::new(Options { cache: cache.clone(), ..quiet() });
-        assert_eq!(run(&mut session, &script, &budget), expected);
-        reports.swap(0, Ordering::Relaxed) > 0
-    };
-    assert!(computes(1, ""));
-    assert!(!computes(1, "print \"edited\""));
-    assert!(computes(2, ""));
+    for goal in ["300", "until stable"] {
+        let cells_after = |seed: u8, ending: &str| {
+            let script = format!(
+                "board a add random 16 16 seed {seed}\nstep board a {goal}\n\
+                 board a\nboard a generation\n{ending}"
+            );
+            let expected = run(&mut Session::new(quiet()), &script, &Budget::default());
+            let mut session = Session::new(Options { cache: cache.clone(), ..quiet() });
+            assert_eq!(run(&mut session, &script, &Budget::default()), expected);
+            session.board("a").and_then(Slot::life).unwrap().cells.clone()
+        };
+        // A result that was computed again would have nodes of its own.
+        let runs = [cells_after(1, ""), cells_after(1, "print \"edited\""), cells_after(2, "")];
+        let [first, edited, other] = runs.each_ref().map(|cells| cells.root().id());
+        assert!(first == edited && first != other, "{goal}");
+    }
 }

@@ -54,10 +54,48 @@ impl Site<'_> {
             ";" => {
                 ("`;` does not end a statement", "put each statement on a line of its own", None)
             }
+            "/" | "-" if at_start && after.starts_with(['*', '-']) => {
+                ("this does not start a comment", "put `#` before each line of it", None)
+            }
+            "\\" if after.trim().is_empty() => {
+                ("`\\` does not join lines", "keep the statement on one line", None)
+            }
+            "'" if after.starts_with("''") => {
+                ("a literal goes in double quotes", "write `\"\"\"` at each end", None)
+            }
             "'" => ("text goes in double quotes", "write `\"text\"`", None),
-            "+" | "-" | "*" | "/" if after.starts_with('=') => {
+            "+" | "-" | "*" | "/" if after.starts_with('=') || after == "+" => {
                 ("there is no operator that also assigns", "write `n = n + 1`", None)
             }
+            "," if self.expected.has(Rule::close) && !self.expected.has(Rule::comma) => {
+                ("parentheses hold one value", "write arguments side by side, as in `xy 3 4`", None)
+            }
+            "(" if in_expression
+                && before.ends_with(is_letter)
+                && !self.expected.has(Rule::up_to) =>
+            {
+                (
+                    "a call has no value",
+                    "make it a statement, and have the procedure assign to a top-level variable",
+                    None,
+                )
+            }
+            "=" if self.expected.may_end() && before.contains(" cell ") => (
+                "`cell` only asks",
+                "set a cell with `board B xy X Y add rle \"o!\"`, or clear it with `erase`",
+                None,
+            ),
+            word if !word.is_empty() && self.expected.has(Rule::ON) && word.len() > 3 => {
+                ("`echo` is only `on` or `off`", "write a line with `print \"TEXT\"`", None)
+            }
+            word if word.starts_with('"') && self.expected.has(Rule::PATTERN) => {
+                ("text is not a source of cells", "put `rle`, `file` or `apgcode` before it", None)
+            }
+            _ if self.previous_word() == "until" => (
+                "a step only runs `until stable`",
+                "for another goal write `repeat N {`, then `step board B` and `if … { break }`",
+                None,
+            ),
             "," if after_argument => (
                 "arguments are not separated by commas",
                 "put spaces between them; a long number is written `1_000`",
@@ -66,12 +104,8 @@ impl Site<'_> {
             "." if before.ends_with(is_digit) && after.starts_with(is_digit) => {
                 ("numbers are whole", "write a whole number; a density is in percent", None)
             }
-            "." | "/" | "\\"
-                if after_argument
-                    && !before.ends_with([' ', ')'])
-                    && !before.ends_with(is_digit) =>
-            {
-                ("a file name goes in quotes", "write it as in `\"glider.rle\"`", None)
+            "%" if after_argument && !after.trim_start().starts_with(is_digit) => {
+                ("a density needs no `%`", "write the number alone", Some(""))
             }
             "+" | "-" | "*" | "/" | "%" if after_argument => (
                 "arithmetic in an argument needs parentheses",

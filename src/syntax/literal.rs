@@ -60,6 +60,20 @@ impl Literal {
         self.row_ends.len()
     }
 
+    /// The first `#` of a row that seems to draw its live cells with that sign.
+    pub fn comment_meant_as_cell(&self, file: &SourceFile) -> Option<Span> {
+        let text = file.slice(self.span);
+        memchr::memchr(b'#', text.as_bytes())?;
+        let mut next = self.span.start as usize;
+        text.split('\n').find_map(|line| {
+            let start = next;
+            next += line.len() + 1;
+            let at = start + line.find('#')?;
+            let is_drawing = line.contains('.') && line.trim().chars().all(|c| ".#".contains(c));
+            is_drawing.then(|| Span::from(at..at + 1))
+        })
+    }
+
     /// Where cell `x` of row `y` is drawn.
     pub fn locate(&self, file: &SourceFile, x: usize, y: usize) -> Span {
         let cell = rows(file, self.span).nth(y).and_then(|(start, row)| {
@@ -103,7 +117,7 @@ fn stray(symbol: char) -> Problem {
         _ if symbol.is_whitespace() => {
             ("a space".to_owned(), "write the cells side by side, with `.` for a dead one")
         }
-        '0'..='9' | 'b' | '$' | '!' => (
+        '2'..='9' | 'b' | '$' => (
             quoted(&symbol.to_string()),
             "write `x` for a live cell and `.` for a dead one; RLE goes in `add rle \"\"\"`",
         ),

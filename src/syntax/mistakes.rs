@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use super::expected::Expected;
 use super::grammar::{self, Failure, Rule, is_keyword, is_letter, is_reserved};
-use super::literal::Mark;
 use super::phrasebook::{self, SOURCES};
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span, closest, one_of, quoted};
 
@@ -24,10 +23,18 @@ pub fn explain(file: &Arc<SourceFile>, line: Span, failure: &Failure) -> Diagnos
     };
     let guesses = [
         Site::odd_character,
-        Site::stray_row,
+        Site::stray_cells,
+        Site::stray_source,
+        Site::borrowed_action,
+        Site::late_position,
+        Site::unquoted_text,
+        Site::joined_sides,
+        Site::joined_else_if,
+        Site::query_first,
         Site::missing_board,
         Site::misspelt_previous,
         Site::missing_argument,
+        Site::missing_mode,
         Site::misspelt,
         Site::unknown_statement,
         Site::reserved_name,
@@ -44,21 +51,11 @@ pub(super) struct Site<'a> {
     /// Empty at the end of the line.
     pub found: Range<usize>,
     /// Empty if no word comes just before.
-    previous: Range<usize>,
+    pub previous: Range<usize>,
     pub expected: Expected,
 }
 
 impl Site<'_> {
-    fn stray_row(&self) -> Option<Diagnostic> {
-        let row = self.text.trim();
-        let cells = row.chars().all(|c| Mark::of(c).is_some()) && row.len() > 1;
-        cells.then(|| {
-            let start = self.text.len() - self.text.trim_start().len();
-            self.error(start..start + row.len(), "this row of cells is outside a literal")
-                .hint("rows go between a line with `board B \"\"\"` and a line with `\"\"\"`")
-        })
-    }
-
     /// `step 0`
     fn missing_board(&self) -> Option<Diagnostic> {
         let word = Some(self.word()).filter(|word| word.starts_with(is_letter))?;
@@ -79,8 +76,24 @@ impl Site<'_> {
                 write("board"),
                 write("pattern")
             ))
+        } else if self.text.trim() == format!("step {word}")
+            && word.parse().is_ok_and(|n: u64| n > 0)
+        {
+            error("a board").hint(format!("write `step board B {word}` for that many generations"))
         } else {
             error("`board`").hint(format!("write {}", write("board"))).fix(mended)
+        })
+    }
+
+    /// `print population of board 0`: the query passes for a variable.
+    fn query_first(&self) -> Option<Diagnostic> {
+        let form = format!("board B {}", self.previous_word());
+        let is_query = ["of", "("].contains(&self.word())
+            && self.expected.has(Rule::plus)
+            && phrasebook::phrases(self.previous_word()).any(|it| it.form.starts_with(&form));
+        is_query.then(|| {
+            self.error(self.previous.clone(), "a query comes after its board")
+                .hint(format!("write `{form}`"))
         })
     }
 
@@ -123,12 +136,12 @@ impl Site<'_> {
     }
 
     fn unknown_statement(&self) -> Option<Diagnostic> {
-        let is_update = self.text[self.found.end..].starts_with('=');
+        let is_update = self.text[self.found.end..].starts_with(['=', '+']);
         if !self.expected.has(Rule::assign) || !self.expected.has(Rule::open) || is_update {
             return None;
         }
         let word = self.previous_word();
-        let hint = match phrasebook::phrases(word).next() {
+        let hint = match phrasebook::phrases(word).next().filter(|_| word.len() > 1) {
             Some(phrase) => format!("the form is `{}`", phrase.form),
             None => match word {
                 "while" | "loop" => "loop with `repeat N { ... }`, and leave with `break`".into(),
@@ -137,6 +150,12 @@ impl Site<'_> {
                 "assert" => "write `expect CONDITION`".into(),
                 "import" | "use" => "write `include \"FILE\"`".into(),
                 "run" | "next" => "write `step board B [N]`".into(),
+                "show" | "display" | "draw" => "`board B` alone prints the board".into(),
+                "end" | "done" | "endif" => "a block goes between `{` and `}`".into(),
+                "elif" | "elsif" | "elseif" => "write `} else if CONDITION {` on one line".into(),
+                "return" | "exit" | "quit" => "put what should be skipped in an `if`; \
+                                               a result goes in a top-level variable"
+                    .into(),
                 _ => "a statement starts with a word such as `board`, `step` or `print`; \
                       a call needs parentheses"
                     .into(),
@@ -167,9 +186,15 @@ impl Site<'_> {
     fn plain(&self) -> Diagnostic {
         let found = quoted(self.word());
         if self.expected.has(Rule::CLONE) {
+            let hint = match self.word() {
+                "-" => "a board's name is one word of letters, digits and `_`",
+                "set" => "set one cell with `board B xy X Y add rle \"o!\"`",
+                word if word.starts_with('"') => "rows of cells go between `\"\"\"` and `\"\"\"`",
+                _ => "try `size`, `rule`, `add pattern NAME`, `load`, `save` or `population`",
+            };
             return self
                 .error(self.found.clone(), format!("a board has no setting or query {found}"))
-                .hint("try `size`, `rule`, `load`, `add`, `save` or `population`");
+                .hint(hint);
         }
         if self.expected.has(Rule::clause) {
             return self
@@ -193,13 +218,34 @@ impl Site<'_> {
 
     /// Adds the forms of the last keyword before `end`.
     fn with_usage(&self, mistake: Diagnostic, end: usize) -> Diagnostic {
-        let forms = phrasebook::phrases(self.last_keyword(end).unwrap_or_default());
-        let forms: Vec<_> = forms.map(|phrase| format!("`{}`", phrase.form)).collect();
+        let keyword = self.last_keyword(end).unwrap_or_default();
+        let mut forms: Vec<_> = phrasebook::phrases(keyword).map(|phrase| phrase.form).collect();
+        // `about` belongs to `rotate` and to `flip`: the line says which.
+        let is_begun = |form: &&str| {
+            let mut words = form.split(' ').filter(|word| is_keyword(word) && *word != "board");
+            words.next().is_some_and(|word| self.text.contains(word))
+        };
+        if forms.iter().any(is_begun) {
+            forms.retain(is_begun);
+        }
+        let forms: Vec<_> = forms.iter().map(|form| format!("`{form}`")).collect();
+        let follows_source = self.expected.has(Rule::ROTATE)
+            && self.expected.may_end()
+            && self.word().starts_with(|c| c == '.' || char::is_alphabetic(c));
         mistake.hint(match &forms[..] {
+            _ if follows_source && self.expected.has(Rule::MATCHES) => {
+                "ask, as in `board B population`, or compare cells with `==`, `matches`, `covers` \
+                 or `contains`"
+                    .into()
+            }
+            _ if follows_source => "a source's name is one word, and only `rect`, `rotate`, \
+                                    `flip`, `shift` and `after` may follow it"
+                .into(),
             _ if self.expected.has(Rule::board_number) => "write `board 0` or `board main`".into(),
             _ if self.expected.has(Rule::plus) && self.expected.has(Rule::close) => {
                 "close the parenthesis with `)`; a `,` goes between the arguments of a call".into()
             }
+            [] if self.found.is_empty() => "a statement stays on one line".into(),
             [] => "write `NAME = EXPRESSION` to assign, or `NAME(ARGUMENT, ...)` to call".into(),
             forms => format!("the form is {}", one_of(forms)),
         })
@@ -238,7 +284,7 @@ impl Site<'_> {
         &self.text[self.found.clone()]
     }
 
-    fn previous_word(&self) -> &str {
+    pub fn previous_word(&self) -> &str {
         &self.text[self.previous.clone()]
     }
 

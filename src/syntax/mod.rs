@@ -13,8 +13,10 @@ mod literal;
 mod mistakes;
 mod parse;
 mod phrasebook;
+mod rewrites;
 mod scan;
 mod shape;
+mod strays;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -32,7 +34,6 @@ pub use literal::{Literal, Mark};
 pub use parse::{Parsed, is_unfinished, parse};
 pub use phrasebook::{STATEMENTS, phrases};
 pub use tree::{
-    Action, Block, For, If, Include, Included, Passage, Paste, PasteMode, PictureOptions,
-    Procedure, Random, Recording, Replay, ReplayStop, Script, Settle, Side, Statement,
-    StatementKind,
+    Action, Block, For, If, Include, Passage, Paste, PasteMode, PictureOptions, Procedure, Random,
+    Recording, Replay, ReplayStop, Script, Settle, Side, Statement, StatementKind,
 };

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::build::{Builder, Head};
 use super::grammar::{Node, Rule, is_letter};
 use super::lines::{Broken, Line, Lines};
-use super::{Script, Statement, Symbol};
+use super::{Script, Statement, Symbol, strays};
 use crate::budget::{Cancel, stopped};
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
 use crate::limits;
@@ -32,8 +32,9 @@ pub fn parse(file: &Arc<SourceFile>, cancel: &Cancel) -> Parsed {
         abandoned: false,
         unfinished: false,
     };
+    let builder = Builder::new(file);
     let mut parser =
-        Parser { file, builder: Builder::new(file), open: Vec::new(), suspect: None, parsed };
+        Parser { file, builder, open: Vec::new(), suspect: None, last_broken: None, parsed };
     let mut words = 0;
     for line in Lines::new(file) {
         words += line.words + usize::from(line.words > 0);
@@ -68,6 +69,7 @@ struct Parser<'a> {
     open: Vec<OpenBlock>,
     /// The first `{` whose `}` is indented less than it: the likely one to lack its own.
     suspect: Option<Span>,
+    last_broken: Option<Span>,
     parsed: Parsed,
 }
 
@@ -129,7 +131,11 @@ impl Parser<'_> {
     /// Follows the braces of a broken line, so that its block's `}` is not a second mistake.
     fn recover(&mut self, Broken { mistake, braces, cut_short }: Broken, line: Span) {
         self.parsed.unfinished |= cut_short;
-        self.report(mistake, line);
+        let above = self.last_broken.replace(line).filter(|last| last.end + 1 == line.start);
+        let text = |span| self.file.slice(span);
+        if !above.is_some_and(|above| strays::is_remnant(text(line), text(above))) {
+            self.report(mistake, line);
+        }
         for &brace in &braces {
             if self.file.slice(brace) == "{" {
                 self.begin(Head::Broken, line.start, brace, line);

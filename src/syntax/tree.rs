@@ -1,7 +1,6 @@
 //! What a script says: its statements. Spans refer to the file of the enclosing [`Script`] or
 //! [`Procedure`]. Rare and large nodes are boxed, so that a million plain statements stay small.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{BoardRef, Expr, Literal, Name, Source};
@@ -46,7 +45,7 @@ pub enum StatementKind {
     PrintTally(Name),
     /// `animate board B FRAMES to FILE ...`
     Animate(Box<Recording>),
-    /// `plot board B GENERATIONS to FILE`, which has no options.
+    /// `plot board B GENERATIONS to FILE [theme NAME]`
     Plot(Box<Recording>),
     /// Only at the top level of a file.
     Include(Box<Include>),
@@ -174,14 +173,7 @@ pub struct Include {
     /// Plain text, as written.
     pub path: Name,
     /// Filled in by the checker, unless the file has been included before.
-    pub included: Option<Included>,
-}
-
-#[derive(Debug)]
-pub struct Included {
-    /// What the file is known by, however it was named.
-    pub identity: PathBuf,
-    pub script: Script,
+    pub included: Option<Script>,
 }
 
 #[derive(Debug)]

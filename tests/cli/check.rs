@@ -58,6 +58,7 @@ fn a_folder_is_checked_past_patterns_and_bad_files_and_each_mistake_is_told_once
         .with("_lib.life", "stpe board 0\n")
         .with("deep/a.life", "include \"../_lib.life\"\n")
         .with("old.life", b"#Life 1.05\r\n#D caf\xE9\r\n.*.\r\n")
+        .with("meant.fail.life", "print\n")
         .with("z.life", b"# caf\xE9\n");
     let outcome = folder.life(["check", "missing.life", "."]);
     let errors: Vec<_> =
@@ -70,6 +71,11 @@ fn a_folder_is_checked_past_patterns_and_bad_files_and_each_mistake_is_told_once
             "the text is not UTF-8; it looks like Latin-1, Windows-1252 or a similar encoding",
         ]
     );
+}
+
+#[test]
+fn a_folder_with_no_scripts_is_an_error() {
+    Folder::new().with("a.rle", "o!").life(["check"]).exits(2).stderr_has("no scripts in `.`");
 }
 
 #[test]
@@ -87,6 +93,13 @@ fn a_huge_line_is_clipped_around_the_caret() {
     let (before, after) = (".".repeat(75), ".".repeat(24));
     outcome.stderr_has("[a.life:2:1048577]");
     outcome.stderr_has(&format!(" 2 │ …{before}q{after}…\n   · {}^\n", " ".repeat(76)));
+}
+
+#[test]
+fn labels_on_one_line_share_a_quote() {
+    crate::support::run_quietly("expect\t\"横\" == \"b\"")
+        .exits(1)
+        .stderr_has(" 1 │ expect    \"横\" == \"b\"\n   ·           ^^^^    ^^^\n");
 }
 
 #[test]

@@ -5,8 +5,9 @@ use std::path::{self, Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::cli::files;
+use crate::cli::scripts::{self, has_extension};
 use crate::cli::watcher::Watcher;
-use crate::cli::{files, scripts};
 use crate::diagnostic::Result;
 use crate::{golden, interp, syntax};
 
@@ -87,8 +88,4 @@ fn is_library(path: &Path) -> bool {
 fn is_pattern(path: &Path) -> bool {
     path.is_file()
         && files::read(path, 64).is_ok_and(|head| syntax::pattern_format(&head).is_some())
-}
-
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

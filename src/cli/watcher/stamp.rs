@@ -4,6 +4,8 @@ use std::time::SystemTime;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::cli::scripts::has_extension;
+
 /// Files up to this size are also told apart by content, since two quick saves can share a time.
 const DIGESTED_BYTES: u64 = 1 << 20;
 
@@ -43,6 +45,5 @@ impl Stamp {
 
 fn can_hold_tests(path: &Path) -> bool {
     let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    let is = |wanted| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
-    !hidden && (is("life") || is("out") || path.is_dir())
+    !hidden && (has_extension(path, "life") || has_extension(path, "out") || path.is_dir())
 }

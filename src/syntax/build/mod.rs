@@ -20,6 +20,9 @@ pub use block::Head;
 
 type Built<T> = Result<T, Diagnostic>;
 
+/// How many recent names and texts are shared. A larger table would outgrow the processor's cache.
+const SYMBOLS: usize = 1 << 12;
+
 pub struct Builder<'a> {
     file: &'a Arc<SourceFile>,
     symbols: FxHashSet<Symbol>,
@@ -135,6 +138,9 @@ impl<'a> Builder<'a> {
 
     fn symbol(&mut self, text: &str) -> Symbol {
         self.symbols.get(text).cloned().unwrap_or_else(|| {
+            if self.symbols.len() == SYMBOLS {
+                self.symbols.clear();
+            }
             let symbol = Symbol::from(text);
             self.symbols.insert(symbol.clone());
             symbol
