@@ -41,7 +41,9 @@ impl AnimationFormat {
         [("gif", Self::Gif), ("png", Self::Apng), ("html", Self::Html)];
 }
 
-const LONGEST_CHOSEN_SIDE: usize = 1024;
+const LONGEST_CHOSEN_SIDE: u64 = 1024;
+/// The part of the progress bar that the first run takes.
+const MEASURING_SHARE: f64 = 0.3;
 
 impl Animation {
     pub fn new(frames: usize, style: Style) -> Self {
@@ -57,25 +59,10 @@ impl Animation {
     ) -> Result<()> {
         let (count, delay) = (self.frames, self.delay);
         let measures = self.follow || (self.style.rect.is_none() && board.grid.size().is_none());
-        let measuring = if measures { 0.3 } else { 0.0 };
-        let mut path = Vec::new();
-        if measures {
-            // One frame more shows where the pattern is when the loop starts again.
-            let measured = self.boards(board, count + usize::from(self.follow), budget);
-            for (index, later) in measured.enumerate() {
-                path.push(later?.cells.bounds());
-                budget.report(measuring * index as f64 / count as f64);
-            }
-        }
-        let camera = self.camera(board, &path, count)?;
+        let measuring = if measures { MEASURING_SHARE } else { 0.0 };
+        let path = if measures { self.path(board, budget)? } else { Vec::new() };
+        let camera = self.camera(board, &path)?;
         let View { width, height, .. } = camera.first;
-        if (width * height) as u64 * count as u64 > limits::ANIMATION_PIXELS {
-            return Err(limits::exceeded(
-                "animation size",
-                format_args!("2^{} pixels", limits::ANIMATION_PIXELS.ilog2()),
-            )
-            .hint("ask for fewer frames, perhaps with `every N`, or a smaller `scale`"));
-        }
 
         let frames = self.boards(board, count, budget).enumerate().map(|(index, board)| {
             budget.report(measuring + (1.0 - measuring) * index as f64 / count as f64);
@@ -90,6 +77,37 @@ impl Animation {
             AnimationFormat::Apng => png::animated(&film, frames, out),
             AnimationFormat::Html => html::write(&film, frames, out),
         }
+    }
+
+    /// The bounding box of each frame.
+    fn path(&self, board: &Board, budget: &Budget) -> Result<Vec<Rect>> {
+        // One frame more shows where the pattern is when the loop starts again.
+        let boards = self.boards(board, self.frames + usize::from(self.follow), budget);
+        let (mut path, mut needed) = (Vec::new(), Rect::default());
+        for (index, later) in boards.enumerate() {
+            let bounds = later?.cells.bounds();
+            needed = if self.follow { bounds.clone() } else { needed.union(&bounds) };
+            // A picture that is already too large is refused without running to the end.
+            if index < self.frames && (index + 1).is_power_of_two() && !needed.is_empty() {
+                self.view(&needed)?;
+            }
+            path.push(bounds);
+            budget.report(MEASURING_SHARE * index as f64 / self.frames as f64);
+        }
+        Ok(path)
+    }
+
+    /// With no scale given, it is shrunk until all the frames are within the limit.
+    fn view(&self, subject: &Rect) -> Result<View> {
+        let most_pixels = limits::ANIMATION_PIXELS / self.frames as u64;
+        let longest = most_pixels.isqrt().min(LONGEST_CHOSEN_SIDE);
+        let view = self.style.view(subject, longest as usize)?;
+        if (view.width * view.height) as u64 > most_pixels {
+            let limit = format!("2^{} pixels in all its frames", limits::ANIMATION_PIXELS.ilog2());
+            return Err(limits::exceeded("animation size", limit)
+                .hint("ask for fewer frames, perhaps with `every N`, or leave out `scale`"));
+        }
+        Ok(view)
     }
 
     fn boards(
@@ -109,13 +127,12 @@ impl Animation {
     }
 
     /// `path` has the bounding box of each frame, if those were needed.
-    fn camera(&self, board: &Board, path: &[Rect], count: usize) -> Result<Camera> {
+    fn camera(&self, board: &Board, path: &[Rect]) -> Result<Camera> {
+        let count = self.frames;
         let all = |boxes: &mut dyn Iterator<Item = Rect>| {
             boxes.fold(Rect::default(), |all, rect| all.union(&rect))
         };
-        let camera = |subject: &Rect, drift| {
-            Ok(Camera { first: self.style.view(subject, LONGEST_CHOSEN_SIDE)?, drift })
-        };
+        let camera = |subject: &Rect, drift| Ok(Camera { first: self.view(subject)?, drift });
         if let Some(drift) = Drift::along(path).filter(|_| self.follow) {
             let mut seen = path[..count].iter().enumerate().flat_map(|(index, bounds)| {
                 // The view may lie between two cells.

@@ -34,16 +34,7 @@ impl Style {
             )
             .hint("make both sides at least 1"));
         }
-        let zoom = match self.scale {
-            Some(scale) => Zoom::magnified(scale),
-            None => {
-                match Zoom::fitting(rect, LARGEST_CHOSEN_SCALE, COMFORTABLE_SIDE, COMFORTABLE_SIDE)
-                {
-                    Zoom { scale: 1, .. } => Zoom::fitting(rect, 2, longest, longest),
-                    comfortable => comfortable,
-                }
-            }
-        };
+        let zoom = self.scale.map_or_else(|| chosen_zoom(rect, longest), Zoom::magnified);
         let shown = zoom.pixels(rect);
         let (width, height) = shown
             .size_within(limits::IMAGE_AREA)
@@ -65,6 +56,15 @@ pub fn subject(board: &Board, bounds: &Rect) -> Rect {
         (rect.top, rect.height) = (Int::ZERO, height.into());
     }
     rect
+}
+
+fn chosen_zoom(rect: &Rect, longest: usize) -> Zoom {
+    let comfortable = COMFORTABLE_SIDE.min(longest);
+    match Zoom::fitting(rect, LARGEST_CHOSEN_SCALE, comfortable, comfortable) {
+        // Small cells are worth a larger picture.
+        Zoom { scale: 1, .. } => Zoom::fitting(rect, 2, longest, longest),
+        zoom => zoom,
+    }
 }
 
 fn too_large() -> Problem {

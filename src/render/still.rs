@@ -18,6 +18,10 @@ impl StillFormat {
     pub const EXTENSIONS: [(&str, Self); 2] = [("png", Self::Png), ("svg", Self::Svg)];
 }
 
+/// The most pixels along a side when no scale is given. A pixel costs far more in SVG.
+const LONGEST_CHOSEN_PNG: usize = 2048;
+const LONGEST_CHOSEN_SVG: usize = 1024;
+
 /// Writes a picture of the board as it stands.
 pub fn still(
     board: &Board,
@@ -29,11 +33,12 @@ pub fn still(
     let subject = subject(board, &board.cells.bounds());
     match format {
         StillFormat::Png => {
-            let raster = style.view(&subject, 2048)?.draw(board, style.grid, budget)?;
+            let raster =
+                style.view(&subject, LONGEST_CHOSEN_PNG)?.draw(board, style.grid, budget)?;
             png::still(&raster, &style.theme, out)
         }
         StillFormat::Svg => {
-            let view = style.view(&subject, 1024)?;
+            let view = style.view(&subject, LONGEST_CHOSEN_SVG)?;
             svg::write(&view.squares(board, budget)?, view.zoom, style, out, budget)
         }
     }

@@ -1,6 +1,7 @@
 //! Pictures are decoded again and compared with the cells.
 
-use std::io::Cursor;
+use std::io::{self, Cursor};
+use std::sync::{Arc, Mutex};
 
 use proptest::collection::btree_map;
 use proptest::prelude::*;
@@ -9,6 +10,7 @@ use super::*;
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Result};
+use crate::limits;
 use crate::pattern::{Cells, Int, Point, Rect};
 use crate::rule::{Edges, Grid, Neighbours, Rule};
 use crate::testing::{cells_of, seeded};
@@ -98,11 +100,11 @@ proptest! {
     }
 
     #[test]
-    fn png_and_svg_hold_the_cells(map in btree_map((0_i64..70, 0_i64..9), Just(1), 0..300), scale in 1_usize..6) {
-        let board = Board { grid: Grid::sized(70, 9, Edges::Dead), ..Board::new(cells_of(&map)) };
+    fn png_and_svg_hold_the_cells(map in btree_map((0_i64..70, 0_i64..19), Just(1), 0..300), scale in 1_usize..6) {
+        let board = Board { grid: Grid::sized(70, 19, Edges::Dead), ..Board::new(cells_of(&map)) };
         let style = Style { scale: Some(scale), ..Style::default() };
         let raster = &png_frames(&saved(&board, StillFormat::Png, &style).unwrap())[0];
-        prop_assert_eq!((raster.width, raster.height), (70 * scale, 9 * scale));
+        prop_assert_eq!((raster.width, raster.height), (70 * scale, 19 * scale));
         prop_assert!(live_cells(raster, scale).equals(&board.cells, &Budget::default()).unwrap());
 
         let svg = String::from_utf8(saved(&board, StillFormat::Svg, &style).unwrap()).unwrap();
@@ -190,8 +192,32 @@ fn absurd_requests_are_refused() {
     assert_eq!(refusal(|it| it.style.rect = Some(Rect::new(0, 0, 0, 5))), Code::Size);
     assert_eq!(refusal(|it| it.style.scale = Some(10_000)), Code::Limit);
     assert_eq!(refusal(|it| (it.frames, it.style.scale) = (100, Some(700))), Code::Limit);
-    assert_eq!(
-        refusal(|it| (it.frames, it.style.rect) = (99_999, Some(Rect::new(0, 0, 999, 999)))),
-        Code::Limit
-    );
+}
+
+#[test]
+fn a_size_limit_is_met_without_running_to_the_last_frame() {
+    let furthest = Arc::new(Mutex::new(0.0));
+    let heard = furthest.clone();
+    let progress = move |fraction| *heard.lock().unwrap() = fraction;
+    let budget = Budget { progress: Some(Arc::new(progress)), ..Budget::default() };
+    for (scale, follow) in [(1000, true), (1000, false), (10, false)] {
+        let style = Style { scale: Some(scale), ..Style::default() };
+        let animation = Animation { follow, ..Animation::new(limits::FRAMES, style) };
+        let refusal = animation.write(&glider(), AnimationFormat::Gif, &mut io::sink(), &budget);
+        assert!(refusal.unwrap_err().message.contains("animation size limit"));
+        assert!(*furthest.lock().unwrap() < 0.001);
+    }
+}
+
+#[test]
+fn the_longest_animation_is_shrunk_to_fit_its_limit() {
+    let style = Style { rect: Some(Rect::new(0, 0, 1000, 1000)), ..Style::default() };
+    // Writing fails once this is full, long before the last frame.
+    let mut start = [0; 512];
+    let animation = Animation::new(limits::FRAMES, style);
+    let result =
+        animation.write(&glider(), AnimationFormat::Gif, &mut &mut start[..], &Budget::default());
+    assert_eq!(result.unwrap_err().code, Code::File);
+    let decoder = gif::Decoder::new(&start[..]).unwrap();
+    assert_eq!((decoder.width(), decoder.height()), (500, 500));
 }

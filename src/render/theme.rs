@@ -66,7 +66,7 @@ impl Theme {
             Shade::OUTSIDE => self.dead.mixed(self.ink, 0.09),
             Shade(..FIRST_DENSE) => self.dying.mixed(self.dead, 0.8 * along(FIRST_DYING)),
             // Even the faintest shade stands out, so that one glider in a vast square is seen.
-            _ => self.dead.mixed(self.alive, 0.3 + 0.7 * along(FIRST_DENSE)),
+            _ => self.dead.mixed(self.alive, 0.4 + 0.6 * along(FIRST_DENSE)),
         }
     }
 

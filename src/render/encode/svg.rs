@@ -1,4 +1,4 @@
-//! SVG: one path for each shade, in units of cells.
+//! SVG, in units of cells: for each band of rows, one path for each shade.
 
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
@@ -9,6 +9,9 @@ use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::render::{Raster, Shade, Style, Zoom};
 
+/// Only one band is in memory at a time, and no attribute grows longer than XML readers allow.
+const BAND_ROWS: usize = 16;
+
 /// `squares` has one pixel for each cell.
 pub fn write(
     squares: &Raster,
@@ -17,30 +20,16 @@ pub fn write(
     out: &mut dyn Write,
     budget: &Budget,
 ) -> Result<()> {
-    let mut paths: BTreeMap<Shade, String> = BTreeMap::new();
-    for (y, row) in squares.rows().enumerate() {
-        budget.poll()?;
-        budget.afford(2 * paths.values().map(String::len).sum::<usize>())?;
-        let mut x = 0;
-        for run in row.chunk_by(u8::eq) {
-            let (shade, length) = (Shade(run[0]), run.len());
-            if shade != Shade::DEAD {
-                write!(paths.entry(shade).or_default(), "M{x} {y}h{length}v1h-{length}z")
-                    .map_err(unwritten)?;
-            }
-            x += length;
-        }
-    }
-
     let (Raster { width, height, .. }, theme) = (squares, &style.theme);
     let mut line = |text: String| writeln!(out, "{text}").map_err(unwritten);
     line(opening((width * zoom.scale, height * zoom.scale), (*width, *height), &style.title))?;
     line(format!(r#"<rect width="{width}" height="{height}" fill="{}"/>"#, theme.dead))?;
-    for (shade, path) in paths {
-        line(format!(
-            r#"<path fill="{}" shape-rendering="crispEdges" d="{path}"/>"#,
-            theme.colour(shade)
-        ))?;
+    for top in (0..*height).step_by(BAND_ROWS) {
+        budget.poll()?;
+        for (shade, path) in band(squares, top) {
+            let colour = theme.colour(shade);
+            line(format!(r#"<path fill="{colour}" shape-rendering="crispEdges" d="{path}"/>"#))?;
+        }
     }
     if style.grid && zoom.has_room_for_grid() {
         // These are in pixels, and take the last row and column of each cell as in a PNG.
@@ -51,6 +40,22 @@ pub fn write(
         line(format!(r#"<path stroke="{colour}" transform="scale({pixel})" d="{lines}"/>"#))?;
     }
     line("</svg>".into())
+}
+
+/// The outline of every run of cells in the band that starts at row `top`.
+fn band(squares: &Raster, top: usize) -> BTreeMap<Shade, String> {
+    let mut paths: BTreeMap<Shade, String> = BTreeMap::new();
+    for (y, row) in squares.rows().enumerate().skip(top).take(BAND_ROWS) {
+        let mut x = 0;
+        for run in row.chunk_by(u8::eq) {
+            let (shade, length) = (Shade(run[0]), run.len());
+            if shade != Shade::DEAD {
+                let _ = write!(paths.entry(shade).or_default(), "M{x} {y}h{length}v1h-{length}z");
+            }
+            x += length;
+        }
+    }
+    paths
 }
 
 /// The start of a document that is `size` pixels large and drawn in `units`.

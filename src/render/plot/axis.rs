@@ -3,6 +3,7 @@
 use dashu_int::ops::DivEuclid;
 
 use crate::pattern::Int;
+use crate::render::numbers::{grouped, with_exponent};
 
 pub struct Axis {
     start: Int,
@@ -12,6 +13,8 @@ pub struct Axis {
 }
 
 const MOST_GAPS: u8 = 7;
+/// A band is thin when this many would fit between zero and its top.
+const THIN_BAND: u8 = 10;
 /// Numbers with more digits than this are written with an exponent.
 const MOST_DIGITS: usize = 7;
 /// An axis whose ticks agree in more digits than this is labelled by distance from its start.
@@ -30,10 +33,13 @@ impl Axis {
         }
     }
 
-    /// From zero to the first tick above `most`.
-    pub fn above(most: &Int) -> Self {
-        let axis = Self::between(&Int::ZERO, most);
-        Self { end: (most / &axis.step + Int::ONE) * &axis.step, ..axis }
+    /// From zero to the first tick above `most`. Where that would press the values into a thin
+    /// band, it starts at the last tick below `least` instead.
+    pub fn around(least: &Int, most: &Int) -> Self {
+        let is_thin = least < most && (most - least) * Int::from(THIN_BAND) < *most;
+        let floor = if is_thin { least - Int::ONE } else { Int::ZERO };
+        let step = Self::between(&floor, most).step;
+        Self { start: floor / &step * &step, end: (most / &step + Int::ONE) * &step, step }
     }
 
     /// How far along a value is, from 0 to 1.
@@ -64,24 +70,6 @@ impl Axis {
     }
 }
 
-/// A number that is not negative, with commas between its thousands.
-pub fn grouped(number: &Int) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
-}
-
-/// A number that is not negative as `2.5e12`, cut to six significant digits.
-pub fn with_exponent(number: &Int) -> String {
-    let digits = number.to_string();
-    let (first, rest) = digits[..digits.len().min(6)].split_at(1);
-    match (rest.trim_end_matches('0'), digits.len() - 1) {
-        (_, 0) => digits.clone(),
-        ("", exponent) => format!("{first}e{exponent}"),
-        (rest, exponent) => format!("{first}.{rest}e{exponent}"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -98,6 +86,15 @@ mod tests {
         assert_eq!(between(7, 97), "20 40 60 80");
         assert_eq!(between(0, 25 * 10_u128.pow(29)), "0 5e29 1e30 1.5e30 2e30 2.5e30");
         assert_eq!(between(1 << 100, (1 << 100) + 30), "0 5 10 15 20 25 30");
-        assert_eq!(labels(Axis::above(&300.into())), "0 50 100 150 200 250 300 350");
+    }
+
+    #[test]
+    fn a_population_is_measured_from_zero_unless_that_would_hide_its_changes() {
+        let around = |least: u64, most: u64| labels(Axis::around(&least.into(), &most.into()));
+        assert_eq!(around(5, 300), "0 50 100 150 200 250 300 350");
+        assert_eq!(around(4, 4), "0 1 2 3 4 5");
+        assert_eq!(around(0, 0), "0 1");
+        assert_eq!(around(1000, 1012), "998 1,000 1,002 1,004 1,006 1,008 1,010 1,012 1,014");
+        assert_eq!(around(10_u64.pow(12) + 1, 10_u64.pow(12) + 3), "0 1 2 3 4");
     }
 }

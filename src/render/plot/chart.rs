@@ -1,8 +1,8 @@
 //! Where everything in a chart goes, whichever format draws it.
 
 use super::Sample;
-use super::axis::{Axis, grouped, with_exponent};
-use crate::pattern::Int;
+use super::axis::Axis;
+use crate::render::readable;
 
 pub const WIDTH: usize = 1280;
 pub const HEIGHT: usize = 720;
@@ -52,11 +52,11 @@ impl Chart {
     /// There must be a sample.
     pub fn new(samples: &[Sample]) -> Self {
         let (first, last) = (&samples[0], &samples[samples.len() - 1]);
-        let peak = samples
-            .iter()
-            .fold(first, |peak, next| if next.population > peak.population { next } else { peak });
-        let (time, size) =
-            (Axis::between(&first.generation, &last.generation), Axis::above(&peak.population));
+        let populations = || samples.iter().map(|sample| &sample.population);
+        let least = populations().fold(&first.population, Ord::min);
+        let peak = populations().fold(&first.population, Ord::max);
+        let time = Axis::between(&first.generation, &last.generation);
+        let size = Axis::around(least, peak);
         let x = |fraction: f32| LEFT + fraction * (RIGHT - LEFT);
         let y = |fraction: f32| BOTTOM - fraction * (BOTTOM - TOP);
         let spot = |sample: &Sample| {
@@ -64,7 +64,8 @@ impl Chart {
         };
 
         let mut chart = Self {
-            curve: samples.iter().map(spot).collect(),
+            // The repeat gives a lone sample a stroke, which shows as a dot.
+            curve: samples.iter().chain([last]).map(spot).collect(),
             lines: Vec::new(),
             labels: Vec::new(),
         };
@@ -85,9 +86,11 @@ impl Chart {
             .base()
             .map_or("generation".into(), |base| format!("generations after {}", readable(base)));
         chart.label(across, (x(0.5), BOTTOM + 74.0), Anchor::Middle);
-        chart.label("population".into(), (LEFT, TOP - 40.0), Anchor::Start);
-        let summary =
-            format!("peak {}, final {}", readable(&peak.population), readable(&last.population));
+        let up = size
+            .base()
+            .map_or("population".into(), |base| format!("population above {}", readable(base)));
+        chart.label(up, (LEFT, TOP - 40.0), Anchor::Start);
+        let summary = format!("peak {}, final {}", readable(peak), readable(&last.population));
         chart.label(summary, (RIGHT, TOP - 40.0), Anchor::End);
         chart
     }
@@ -95,9 +98,4 @@ impl Chart {
     fn label(&mut self, text: String, at: Spot, anchor: Anchor) {
         self.labels.push(Label { text, at, anchor });
     }
-}
-
-/// Exact while that is short.
-pub fn readable(number: &Int) -> String {
-    if *number < Int::from(10).pow(15) { grouped(number) } else { with_exponent(number) }
 }

@@ -10,7 +10,6 @@ use std::io::Write;
 use dashu_int::ops::BitTest;
 
 use self::chart::Chart;
-pub use self::chart::readable;
 use super::Style;
 use super::encode::unwritten;
 use crate::board::Board;

@@ -21,7 +21,10 @@ pub fn write(chart: &Chart, style: &Style, out: &mut dyn Write) -> io::Result<()
         r#"<path d="M{LEFT},{BOTTOM}{curve}V{BOTTOM}z" fill="{alive}" opacity="{AREA_OPACITY}"/>"#
     )?;
     write!(out, r#"<polyline points="{}" fill="none" stroke="{alive}" "#, curve.trim_start())?;
-    writeln!(out, r#"stroke-width="{CURVE_WIDTH}" stroke-linejoin="round"/>"#)?;
+    writeln!(
+        out,
+        r#"stroke-width="{CURVE_WIDTH}" stroke-linejoin="round" stroke-linecap="round"/>"#
+    )?;
     writeln!(out, r#"<g fill="{ink}" font-family="system-ui, sans-serif" font-size="20">"#)?;
     for Label { text, at: (x, y), anchor } in &chart.labels {
         let anchor = match anchor {
