@@ -68,12 +68,17 @@ fn it_follows_the_file_and_the_window() {
     folder.write("b.rle", "2o$2o!");
     terminal.shows("population 4");
     folder.write("a.life", "\nbord b\n");
-    terminal.shows("error: a.life:2: ").shows("population 4");
+    terminal.shows("error: a.life:2: ").shows("did you mean `board`?").shows("population 4");
     folder.write("a.life", "board b add rle \"3o!\"\n");
     terminal.shows("population 3").shows("q quit");
 
     terminal.resize(120, 40);
     terminal.until("the middle", |screen| drawing(screen) == (vec!["██████".into()], 18, 56));
+    terminal.resize(34, 10);
+    terminal.until("only whole items", |screen| {
+        let footer: Vec<_> = screen.contents().lines().skip(8).map(String::from).collect();
+        footer == [" generation 0 · population 3", " q quit  space pause  . , step"]
+    });
     terminal.resize(1, 1);
     assert_eq!(terminal.press(".q").finish(), 0);
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::input::{Command, Inbox};
-use super::screen::Screen;
+use super::screen::{Footer, Screen};
 use super::{CellKind, Source};
 use crate::board::Board;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -18,13 +18,25 @@ pub struct Player<'a> {
     paused: bool,
     /// Whether the file has changed since it was last loaded to the end.
     stale: bool,
-    /// The latest error, which is shown in place of the keys.
-    trouble: Option<String>,
+    /// Why the file could not be loaded.
+    mistake: Option<Diagnostic>,
+    /// Why the last action failed.
+    halt: Option<Diagnostic>,
 }
 
 /// At this scale a cell is two characters side by side, which look square.
 const CLOSEST_SCALE: usize = 2;
-const KEYS: &str = "q quit  space pause  . , step  + - speed  ] [ zoom  arrows pan  f fit  c cells";
+const KEYS: &[&str] = &[
+    "q quit",
+    "space pause",
+    ". , step",
+    "+ - speed",
+    "] [ zoom",
+    "arrows pan",
+    "f fit",
+    "c cells",
+    "r restart",
+];
 
 impl<'a> Player<'a> {
     pub fn new(board: Board, screen: Screen, source: &'a Source<'a>) -> Self {
@@ -38,7 +50,8 @@ impl<'a> Player<'a> {
             glyphs: Glyphs::Blocks,
             paused: args.paused,
             stale: false,
-            trouble: None,
+            mistake: None,
+            halt: None,
         };
         player.resize();
         let crowded = player.playback.view().zoom.shift > 0;
@@ -96,18 +109,19 @@ impl<'a> Player<'a> {
     }
 
     fn act(&mut self, action: Action) {
+        self.halt = None;
         let result = self.playback.apply(action);
         self.note(result);
     }
 
     /// Pauses at an error. A cancellation is none: it only makes way for a command.
     fn note<T>(&mut self, result: Result<T>) -> Option<T> {
-        if let Err(problem) = &result
-            && problem.code != Code::Stopped
-        {
-            (self.paused, self.trouble) = (true, Some(format!("error: {}", problem.message)));
+        match result {
+            Ok(value) => return Some(value),
+            Err(problem) if problem.code == Code::Stopped => {}
+            Err(problem) => (self.paused, self.halt) = (true, Some(problem.into())),
         }
-        result.ok()
+        None
     }
 
     fn resize(&mut self) {
@@ -120,9 +134,9 @@ impl<'a> Player<'a> {
     fn reload(&mut self) {
         let (board, viewer) = self.source.load();
         self.stale = self.source.budget.cancel.is_requested() && !viewer.timed_out;
-        self.trouble =
-            viewer.diagnostics.iter().find(|it| it.is_error() && !self.stale).map(one_line);
+        self.mistake = viewer.diagnostics.into_iter().find(|it| it.is_error() && !self.stale);
         if let Some(board) = board {
+            self.halt = None;
             self.playback.replace(board, true);
         }
     }
@@ -139,19 +153,18 @@ impl<'a> Player<'a> {
             self.source.args.file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             board.rule.to_string(),
         ];
-        let footer = self.trouble.as_deref().map_or(Ok(KEYS), Err);
-        self.screen.show(
-            raster.as_ref().map(|raster| (raster, self.glyphs)),
-            &status.join(" · "),
-            footer,
-        )
+        let error = self.halt.as_ref().or(self.mistake.as_ref()).map(in_brief);
+        let footer = error.as_deref().map_or(Footer::Keys(KEYS), Footer::Error);
+        self.screen.show(raster.as_ref().map(|raster| (raster, self.glyphs)), &status, footer)
     }
 }
 
-fn one_line(error: &Diagnostic) -> String {
+/// The place and message, then any hint.
+fn in_brief(error: &Diagnostic) -> Vec<String> {
     let place = error
         .labels
         .first()
         .map(|label| format!("{}:{}: ", label.file.name(), label.position().line));
-    format!("error: {}{}", place.unwrap_or_default(), error.message)
+    let message = format!("error: {}{}", place.unwrap_or_default(), error.message);
+    [message].into_iter().chain(error.hint.clone()).collect()
 }

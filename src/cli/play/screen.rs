@@ -10,7 +10,7 @@ use crossterm::terminal::{
     EndSynchronizedUpdate, EnterAlternateScreen, LeaveAlternateScreen,
 };
 use crossterm::{execute, queue};
-use unicode_width::UnicodeWidthChar;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::diagnostic::printable;
 use crate::render::{Colour, Glyph, Glyphs, Raster, Theme};
@@ -23,6 +23,12 @@ pub struct Screen {
     rows: usize,
     /// What each row shows now, so that only those that change are sent.
     shown: Vec<String>,
+}
+
+/// The bottom line, in parts.
+pub enum Footer<'a> {
+    Keys(&'a [&'a str]),
+    Error(&'a [String]),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,12 +68,12 @@ impl Screen {
         (self.columns, self.rows.saturating_sub(FOOTER_ROWS).max(1))
     }
 
-    /// With no board, the last one stays.
+    /// With no board, the last one stays. What does not fit in a line is left off its end.
     pub fn show(
         &mut self,
         board: Option<(&Raster, Glyphs)>,
-        status: &str,
-        footer: Result<&str, &str>,
+        status: &[String],
+        footer: Footer,
     ) -> io::Result<()> {
         let stage = self.stage().1;
         let mut lines: Vec<_> = match board {
@@ -76,10 +82,10 @@ impl Screen {
             }
             None => self.shown[..stage].to_vec(),
         };
-        lines.push(self.words(status, Style::new().bold()));
+        lines.push(self.words(status, " · ", Style::new().bold()));
         lines.push(match footer {
-            Ok(keys) => self.words(keys, Style::new().dimmed()),
-            Err(error) => self.words(error, AnsiColor::Red.on_default().bold()),
+            Footer::Keys(keys) => self.words(keys, "  ", Style::new().dimmed()),
+            Footer::Error(error) => self.words(error, " · ", AnsiColor::Red.on_default().bold()),
         });
         let mut bytes = Vec::new();
         queue!(bytes, BeginSynchronizedUpdate)?;
@@ -110,14 +116,22 @@ impl Screen {
         line
     }
 
-    /// Cleaned, and cut to the terminal's width.
-    fn words(&self, text: &str, style: Style) -> String {
-        let mut used = 1;
+    /// As many whole parts as fit the terminal's width, or else some of the first.
+    fn words(&self, parts: &[impl AsRef<str>], separator: &str, style: Style) -> String {
+        let room = self.columns.saturating_sub(1);
+        let mut parts = parts.iter().map(|part| printable(part.as_ref()).replace('\t', " "));
+        let mut used = 0;
         let fits = |character: &char| {
-            used += character.width().unwrap_or(8);
-            used <= self.columns
+            used += character.width().unwrap_or(0);
+            used <= room
         };
-        let text: String = printable(text).chars().take_while(fits).collect();
+        let mut text: String = parts.next().unwrap_or_default().chars().take_while(fits).collect();
+        for part in parts {
+            used += separator.width() + part.width();
+            if used <= room {
+                text.extend([separator, &part]);
+            }
+        }
         let style = if self.colours == Colours::None { Style::new() } else { style };
         format!(" {style}{text}{style:#}")
     }
