@@ -43,3 +43,22 @@ fn piped_lines_run_with_no_prompt() {
     outcome.exits(2).stdout_is("+-+ xy 1 -1\n|x|\n|x|\n|x|\n+-+\n");
     outcome.stderr_has("nonsense").stderr_has("repeat 2 {");
 }
+
+#[test]
+fn tab_offers_the_legal_moves() {
+    let folder = Folder::new();
+    let terminal = &mut Terminal::start(&folder, &["repl"]);
+    answered(terminal, "").press("board r game reversi\r");
+    answered(terminal, "reversi").press("board r play f\t\r");
+    answered(terminal, "play f5").press("board r play \t\t").shows("d6  f4  f6");
+}
+
+#[test]
+fn a_bare_value_is_printed_and_a_misspelt_statement_is_not() {
+    let lines = "let n = 3\n2^10 - 1\nn\nn = n * 2\n(n + 1) * 2\n\"n is {n}\"\n# note\nbord\n";
+    let outcome = Folder::new().life_with_input(["repl"], lines);
+    outcome
+        .exits(2)
+        .stdout_is("1023\n3\n14\nn is 6\n")
+        .stderr_has("no statement starts with `bord`");
+}

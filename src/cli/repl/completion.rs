@@ -7,9 +7,10 @@ use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 
 use crate::analysis::library;
-use crate::interp::Session;
+use crate::games::Game;
+use crate::interp::{self, Session};
 use crate::render::Theme;
-use crate::syntax::{Expected, Slot};
+use crate::syntax::{self, Expected, Slot};
 
 /// The names that the session knew when the prompt was shown.
 #[derive(Default)]
@@ -17,21 +18,35 @@ pub struct Completion {
     boards: Vec<String>,
     variables: Vec<String>,
     procedures: Vec<String>,
+    games: Vec<(String, Game)>,
 }
 
 impl Completion {
     pub fn of(session: &Session) -> Self {
+        let game = |(name, slot): (&str, &interp::Slot)| match slot {
+            interp::Slot::Game(game) => Some((name.into(), game.clone())),
+            interp::Slot::Life(_) => None,
+        };
         Self {
             boards: session.boards().map(|(name, _)| name.into()).collect(),
             variables: session.variables().map(Into::into).collect(),
             procedures: session.procedures().map(Into::into).collect(),
+            games: session.boards().filter_map(game).collect(),
         }
     }
 
+    /// The legal moves, if `start` is `board B play` and B holds a game.
+    fn moves(&self, start: &str) -> Option<Vec<String>> {
+        let ["board", board, "play"] = start.split_whitespace().collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        self.games.iter().find(|(name, _)| name == board).map(|(_, game)| game.moves())
+    }
+
     /// The words that may follow `start`.
-    fn words(&self, start: &str) -> Vec<&str> {
+    fn words(&self, start: &str) -> Vec<String> {
         if start.split_whitespace().next_back() == Some("theme") {
-            return Theme::ALL.map(|theme| theme.name).into();
+            return Theme::ALL.map(|theme| theme.name.into()).into();
         }
         let expected = Expected::after(start);
         let mut words = expected.keywords();
@@ -46,8 +61,8 @@ impl Completion {
         let allowed = names.into_iter().filter(|&(slot, _)| expected.allows(slot));
         allowed
             .flat_map(|(_, names)| names)
-            .map(String::as_str)
-            .chain(words.into_iter().map(|word| word as &str))
+            .cloned()
+            .chain(words.into_iter().map(Into::into))
             .collect()
     }
 }
@@ -65,14 +80,18 @@ impl Completer for Completion {
         if line.matches('"').count() % 2 == 1 {
             return FilenameCompleter::new().complete(text, cursor, context);
         }
-        let start = line.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+        // A move such as `O-O` has more than letters in it.
+        let start = line.trim_end_matches(|letter: char| !letter.is_whitespace());
+        let (start, mut words) =
+            self.moves(start).map(|moves| (start, moves)).unwrap_or_else(|| {
+                let start = line.trim_end_matches(syntax::is_letter);
+                (start, self.words(start))
+            });
         let typed = &line[start.len()..];
-        let mut words = self.words(start);
         words.retain(|word| word.starts_with(typed));
         words.sort_unstable();
         words.dedup();
-        let candidate =
-            |word: &str| Self::Candidate { display: word.into(), replacement: word.into() };
+        let candidate = |word: String| Self::Candidate { display: word.clone(), replacement: word };
         Ok((cursor - typed.len(), words.into_iter().map(candidate).collect()))
     }
 }
