@@ -138,3 +138,20 @@ fn a_save_is_compared_with_the_last_good_run() {
         diff.as_array().unwrap().iter().map(|span| span[1].as_str().unwrap()).collect();
     assert!(text.contains("- 1\n+ 3\n"), "{text}");
 }
+
+#[test]
+fn a_picked_board_stays_on_the_canvas_when_the_file_is_saved() {
+    let script = |name| format!("board a add pattern {name}\nboard b game reversi\n");
+    let folder = Folder::new().with("a.life", script("glider"));
+    let server = Server::start(&folder, &["a.life"]);
+    let frame = |actions| server.ask("frame", json!({ "actions": actions }));
+    let seen = server.ask("changes", json!({ "seen": 0 }))["version"].take();
+    assert_eq!(frame(json!([]))["about"], "Reversi · black to move");
+    assert_eq!(frame(json!([{ "do": "board", "name": "a" }]))["population"], "5");
+
+    folder.write("a.life", script("block"));
+    server.ask("changes", json!({ "seen": seen }));
+    assert_eq!(frame(json!([]))["population"], "4");
+    execute(&server, "board c add pattern blinker");
+    assert_eq!(frame(json!([]))["board"], "c");
+}

@@ -14,6 +14,11 @@ use std::io::{self, ErrorKind, Write};
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
 
+use axum::Router;
+use axum::serve::Listener;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 
 use self::guard::Guard;
@@ -22,14 +27,17 @@ use super::Status;
 use super::disk::Disk;
 use super::flags::RunFlags;
 use crate::diagnostic::{Code, Problem, Result};
+use crate::limits;
 
 /// Work with boards in a browser
 ///
 /// Prints the address of a page with a script box and a canvas. Only this machine can reach it,
 /// and only with that address. Scripts read beneath FILE's folder, or else the working directory,
-/// and write nothing. Unless told otherwise, a request may take 10 seconds and 1G of memory.
+/// and write nothing.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("allow_write", |arg| arg.hide(true)))]
+#[command(mut_arg("timeout", |arg| arg.help("Stop a request after this long [default: 10]")))]
+#[command(mut_arg("max_memory", |arg| arg.help("Memory for patterns, such as 500M or 2G [default: 1G]")))]
 pub struct Args {
     /// A script or pattern file to show, and to follow as it changes
     file: Option<PathBuf>,
@@ -61,9 +69,19 @@ pub fn run(args: Args) -> Result<Status> {
         let guard = Guard::new(listener.local_addr().map_err(failed)?.port())?;
         writeln!(io::stdout(), "{}", guard.address()).map_err(failed)?;
         let _ = writeln!(io::stderr(), "Open that address in a browser. Ctrl-C stops the server.");
-        axum::serve(listener, routes::router(guard, worker)).await.map_err(failed)?;
-        Ok(Status::Success)
+        serve(listener, routes::router(guard, worker)).await
     })
+}
+
+/// Unlike `axum::serve`, this hangs up on a request whose headers never finish.
+async fn serve(mut listener: TcpListener, router: Router) -> ! {
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(limits::REQUEST_TIME);
+    loop {
+        let (stream, _) = Listener::accept(&mut listener).await;
+        let service = TowerToHyperService::new(router.clone());
+        tokio::spawn(http.serve_connection(TokioIo::new(stream), service));
+    }
 }
 
 async fn listen(port: u16) -> Result<TcpListener> {

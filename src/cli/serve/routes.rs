@@ -19,11 +19,12 @@ use crate::limits;
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// Path, type and content.
-const FILES: [(&str, &str, &str); 7] = [
+const FILES: [(&str, &str, &str); 8] = [
     ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
     ("/style.css", "text/css; charset=utf-8", include_str!("page/style.css")),
     ("/icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
     ("/main.js", SCRIPT, include_str!("page/main.js")),
+    ("/dom.js", SCRIPT, include_str!("page/dom.js")),
     ("/editor.js", SCRIPT, include_str!("page/editor.js")),
     ("/server.js", SCRIPT, include_str!("page/server.js")),
     ("/stage.js", SCRIPT, include_str!("page/stage.js")),

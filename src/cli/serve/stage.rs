@@ -10,14 +10,17 @@ use crate::board::Board;
 use crate::budget::Budget;
 use crate::cli::alarm;
 use crate::diagnostic::{Code, Problem, Result};
-use crate::games::Game;
+use crate::games::{Ending, Game};
 use crate::interp::{Session, Slot};
 use crate::limits;
 use crate::render::{Action, Playback, Speed, Theme, quick_png, readable};
+use crate::rule::Edges;
 
 pub struct Stage {
     /// Of the board on show.
     name: String,
+    /// Whether the user picked it from the menu.
+    picked: bool,
     playback: Playback,
     theme: Theme,
     budget: Budget,
@@ -32,7 +35,14 @@ impl Stage {
     pub fn new(budget: Budget, time_limit: Duration) -> Self {
         let playback =
             Playback::new(Board::default(), Speed::default(), CLOSEST_SCALE, budget.clone());
-        Self { name: String::new(), playback, theme: Theme::GREEN, budget, time_limit }
+        Self {
+            name: String::new(),
+            picked: false,
+            playback,
+            theme: Theme::GREEN,
+            budget,
+            time_limit,
+        }
     }
 
     pub fn clear(&mut self) {
@@ -42,6 +52,16 @@ impl Stage {
     pub fn show_last(&mut self, session: &Session) {
         if let Some((name, _)) = session.last_board() {
             self.show(name, session);
+            self.picked = false;
+        }
+    }
+
+    /// After the served file has run again. A board that the user picked stays on show.
+    pub fn show_again(&mut self, session: &Session) {
+        if self.picked && session.board(&self.name).is_some() {
+            self.show(&self.name.clone(), session);
+        } else {
+            self.show_last(session);
         }
     }
 
@@ -77,7 +97,7 @@ impl Stage {
             "image": image.ok().map(|image| STANDARD.encode(image)),
             "boards": Value::from_iter(listed.map(|(_, name)| name)),
             "board": self.name,
-            "about": game.map_or_else(|| about(board), |game| game.kind().name().into()),
+            "about": game.map_or_else(|| about(board), about_game),
             "position": game.map(Game::draw),
             "themes": Theme::ALL.map(|theme| theme.name),
             "theme": self.theme.name,
@@ -106,6 +126,7 @@ impl Stage {
             "theme" => return Theme::named(name).map(|theme| self.theme = theme),
             "board" => {
                 self.show(name, session);
+                self.picked = true;
                 return Ok(());
             }
             _ => return Err(Problem::new(Code::Name, "the canvas has no such action")),
@@ -119,6 +140,18 @@ fn pixels(number: &Value) -> usize {
 }
 
 fn about(board: &Board) -> String {
-    let size = board.grid.size().map(|(width, height)| format!("{width} × {height} · "));
+    let size = board.grid.size().map(|(width, height)| {
+        let shape = if board.grid.edges == Edges::WRAP { " torus" } else { "" };
+        format!("{width} × {height}{shape} · ")
+    });
     format!("{}{}", size.unwrap_or_default(), board.rule)
+}
+
+fn about_game(game: &Game) -> String {
+    let state = match game.ending() {
+        None => format!("{} to move", game.turn().name()),
+        Some(Ending::Won(side)) => format!("{} has won", side.name()),
+        Some(Ending::Drawn) => "drawn".into(),
+    };
+    format!("{} · {state}", game.kind().name())
 }

@@ -33,12 +33,10 @@ pub struct Workspace {
 
 /// The served folder, and the served file in case it is a link to somewhere else.
 pub fn readable(file: Option<&Path>) -> Result<Vec<PathBuf>> {
-    let places =
-        [Some(&*Path::new(".").join(folder(file))), file].map(|place| place.map(Path::to_path_buf));
-    let resolve = |place: PathBuf| {
-        files::resolve(&place).map_err(|error| files::failure("read", &place, &error))
-    };
-    places.into_iter().flatten().map(resolve).collect()
+    let folder = Path::new(".").join(folder(file));
+    let resolve =
+        |place| files::resolve(place).map_err(|error| files::failure("read", place, &error));
+    [&*folder].into_iter().chain(file).map(resolve).collect()
 }
 
 fn folder(file: Option<&Path>) -> &Path {
@@ -91,7 +89,7 @@ impl Workspace {
         });
         if report.outcome.errors == 0 {
             self.session = session;
-            self.stage.show_last(&self.session);
+            self.stage.show_again(&self.session);
             report.before = self.baseline.replace(report.output.clone());
         }
         report.to_json()

@@ -48,6 +48,10 @@ impl Browser {
         browser
     }
 
+    pub fn reload(&self) {
+        self.command("/refresh", json!({}));
+    }
+
     pub fn click(&self, selector: &str) {
         self.command(&format!("{}/click", self.element(selector)), json!({}));
     }

@@ -2,6 +2,10 @@
 
 mod browser;
 
+use std::io::{Read, Write};
+use std::net::{Ipv4Addr, TcpStream};
+use std::time::Duration;
+
 use self::browser::Browser;
 use crate::support::{Folder, Server};
 
@@ -17,7 +21,7 @@ fn the_page_runs_scripts_and_plays_boards() {
     let folder = Folder::new();
     let server = Server::start(&folder, &[]);
     let browser = Browser::open(&server.address);
-    browser.shows("#about", "20 × 20");
+    browser.shows("#about", "20 × 20 torus");
     browser.shows("#speed", "100 ms");
     browser.until("Number($('#generation').textContent) > 2");
     browser.click("#play");
@@ -51,6 +55,12 @@ fn the_page_runs_scripts_and_plays_boards() {
     browser.click("#stop");
     browser.shows("#diagnostics", "stopped");
 
+    browser.type_in("#script", &format!("board c game chess{CONTROL_ENTER}"));
+    browser.shows("#about", "white to move");
+    browser.until("!$('#play').checkVisibility() && $('#position').checkVisibility()");
+    browser.reload();
+    browser.until("$('#script').value == 'board c game chess'");
+
     browser.click("#reset");
     browser.until("$('#board').value == 'soup' && $('#board').length == 1");
     browser.assert_clean_console();
@@ -80,4 +90,15 @@ fn the_html_player_plays_by_itself() {
     browser.click("#back");
     browser.until(&format!("$('#generation').textContent == {}", (frame + 3) % 4));
     browser.assert_clean_console();
+}
+
+/// This waits out the server's patience, which is too long for the quick tests.
+#[test]
+fn the_server_hangs_up_on_a_request_that_never_finishes() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, &[]);
+    let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, server.port)).unwrap();
+    stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    stream.write_all(b"GET / HTTP/1.1\r\nHo").unwrap();
+    stream.read_to_end(&mut Vec::new()).unwrap();
 }

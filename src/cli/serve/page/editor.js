@@ -1,6 +1,6 @@
 // The script box: line numbers, and each diagnostic at its line.
 
-import { element, fill, make } from "./server.js";
+import { element, fill, make } from "./dom.js";
 
 /** @import { Diagnostic, Place } from "./server.js" */
 
@@ -48,6 +48,10 @@ function split(line, { column, length }) {
 function scrollTogether() {
   lines.scrollTo(script.scrollLeft, script.scrollTop);
 }
+
+// What was typed outlives a reload of the page.
+script.value = sessionStorage.getItem("script") ?? script.value;
+addEventListener("pagehide", () => sessionStorage.setItem("script", script.value));
 
 script.addEventListener("input", () => mark([]));
 script.addEventListener("scroll", scrollTogether);

@@ -1,7 +1,8 @@
 // Running scripts and showing what they said.
 
+import { element, fill, make } from "./dom.js";
 import { mark, script, select } from "./editor.js";
-import { ask, element, fill, make } from "./server.js";
+import { ask } from "./server.js";
 import { refresh } from "./stage.js";
 
 /** @import { Diagnostic, Report } from "./server.js" */
@@ -38,13 +39,16 @@ function show(report) {
   const parts = report.output.split(/^((?:# .*\n|=\n\.\n)+)/m);
   const spans = parts.map((text, index) => make("span", text, index % 2 ? "note" : ""));
   fill(element("output", HTMLElement), spans);
+  element("welcome", HTMLElement).hidden = true;
   element("results", HTMLElement).scrollTop = 0;
   refresh();
 }
 
 /** @param {Diagnostic} diagnostic */
 function boxed({ drawn, severity, place }) {
-  const box = make("pre", drawn.trimEnd(), severity);
+  const [headline, ...rest] = drawn.trimEnd().split("\n");
+  const box = make("pre", rest.join("\n"), severity);
+  box.prepend(make("strong", headline));
   if (place) {
     box.tabIndex = 0;
     box.addEventListener("click", () => select(place));
@@ -57,11 +61,12 @@ function boxed({ drawn, severity, place }) {
 async function followFile() {
   let changes = await ask("changes");
   while (changes?.file) {
+    document.body.classList.add("following");
     document.title = `${changes.file} · life`;
     element("file", HTMLElement).textContent = `following ${changes.file}`;
+    script.placeholder = "# Try statements on the file's boards.";
     if (script.value === script.defaultValue) {
       script.value = "";
-      script.placeholder = `# Statements typed here work on the boards that ${changes.file} left.`;
       mark([]);
     }
     if (changes.report) show(changes.report);

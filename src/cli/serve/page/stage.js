@@ -1,10 +1,12 @@
 // The canvas. The server steps and draws; this sends what the user did and shows the reply.
 
-import { ask, element, fill } from "./server.js";
+import { element, fill } from "./dom.js";
+import { ask } from "./server.js";
 
 /** @import { Frame } from "./server.js" */
 /** @typedef {{do: string, x?: number, y?: number, name?: string}} Action */
 
+const stage = element("stage", HTMLElement);
 const canvas = element("canvas", HTMLCanvasElement);
 const play = element("play", HTMLButtonElement);
 const boards = element("board", HTMLSelectElement);
@@ -38,7 +40,9 @@ export async function refresh(...actions) {
     const frame = await ask("frame", { ...size, actions: pending.splice(0) });
     if (frame) await show(frame);
     if (!frame || frame.halt) setPlaying(false);
-    else if (playing && !timer) timer = setTimeout(tick, started + frame.delay - performance.now());
+    else if (playing && !timer && frame.position === null) {
+      timer = setTimeout(tick, started + frame.delay - performance.now());
+    }
   }
   busy = false;
 }
@@ -60,10 +64,8 @@ async function show(frame) {
     "halt",
   ]);
   for (const id of texts) element(id, HTMLElement).textContent = frame[id];
-  Object.assign(element("position", HTMLElement), {
-    textContent: frame.position,
-    hidden: !frame.position,
-  });
+  element("position", HTMLElement).textContent = frame.position;
+  stage.classList.toggle("game", frame.position !== null);
   offer(boards, frame.boards, frame.board);
   offer(themes, frame.themes, frame.theme);
 }
