@@ -38,9 +38,12 @@ fn the_statements_write_what_the_board_will_do_and_leave_it_alone() {
 
 #[test]
 fn a_chart_has_labelled_axes() {
-    let folder = Folder::new()
-        .with("a.life", "board r add pattern rpentomino\nplot board r 1103 to \"r.svg\"\n");
+    let folder = Folder::new().with(
+        "a.life",
+        "board r add pattern rpentomino\nplot board r 1103 to \"r.svg\" theme light\n",
+    );
     folder.life(["a.life"]).succeeds();
+    assert!(folder.read("r.svg").contains(r##"height="720" fill="#ffffff""##));
     for label in ["generation", "population", "1,000", "300", "peak 319, final 116"] {
         assert!(folder.read("r.svg").contains(&format!(">{label}</text>")), "{label}");
     }
