@@ -62,7 +62,8 @@ pub fn refusal(text: &str) -> Option<Problem> {
         [b'm', b'0'..=b'9', ..] | [b'm', b's', b',', ..] => "Margolus rules",
         b"jvn29" | b"nobili32" | b"hutton32" => "the rules of von Neumann's constructors",
         [b'0'..=b'9' | b'_', ..] | [b'b' | b's' | b'g', b'0'..=b'9' | b'_', ..] => return None,
-        b"b" | b"s" | b"bs" | [b'b', b's', b'0'..=b'9', ..] => return None,
+        b"b" | b"s" | b"bs" | b"sb" => return None,
+        [b'b', b's', b'0'..=b'9', ..] | [b's', b'b', b'0'..=b'9', ..] => return None,
         _ if lower.contains('/') => return None,
         _ => return Some(unknown(text)),
     };
