@@ -1,6 +1,7 @@
 //! The file system as a script sees it: it may write only beneath a few folders.
 
 use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::files;
@@ -22,7 +23,7 @@ impl Disk {
     pub fn read(&self, path: &Path, most: usize) -> Result<Vec<u8>> {
         // Opening a pipe or a terminal would wait beyond the reach of a timeout.
         if fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir()) {
-            let error = std::io::Error::other("it is not a plain file");
+            let error = io::Error::other("it is not a plain file");
             return Err(files::failure("read", path, &error));
         }
         files::read(path, most)
@@ -46,6 +47,11 @@ impl Disk {
     pub fn permit(&self, path: &Path) -> Result<PathBuf> {
         let target = files::resolve(path).map_err(|error| files::failure("write", path, &error))?;
         interp::check_file_kind(&target)?;
+        // Whoever found a folder called `~` might well remove their home along with it.
+        if files::has_tilde(path) && !target.parent().is_some_and(Path::exists) {
+            let missing = files::failure("write", path, &ErrorKind::NotFound.into());
+            return Err(missing.hint(files::TILDE));
+        }
         let mut folders = self.writable.iter().filter_map(|folder| files::resolve(folder).ok());
         if folders.any(|folder| target.starts_with(folder)) {
             return Ok(target);

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
-use crate::diagnostic::{Code, Problem, Result};
+use crate::diagnostic::{Code, Problem, Result, closest, quoted};
 
 /// Reads a file, but stops one byte after `most`, so that the caller can refuse a longer one.
 pub fn read(path: &Path, most: usize) -> Result<Vec<u8>> {
@@ -14,7 +14,35 @@ pub fn read(path: &Path, most: usize) -> Result<Vec<u8>> {
         let length = usize::try_from(file.metadata()?.len()).unwrap_or(most);
         read_to_end(file, length, most)
     };
-    File::open(path).and_then(read).map_err(|error| failure("read", path, &error))
+    File::open(path).and_then(read).map_err(|error| {
+        let hint = (error.kind() == ErrorKind::NotFound).then(|| advice(path)).flatten();
+        Problem { hint, ..failure("read", path, &error) }
+    })
+}
+
+/// What may have been meant by a path that leads nowhere.
+fn advice(path: &Path) -> Option<String> {
+    let written = path.to_string_lossy();
+    if written.contains("://") {
+        return Some("download the file, and name the copy".into());
+    }
+    if has_tilde(path) {
+        return Some(TILDE.into());
+    }
+    if !cfg!(windows) && written.contains('\\') {
+        return Some("write `/` between folders, which works on every system".into());
+    }
+    let entries = std::path::absolute(path).ok()?.parent()?.read_dir().ok()?.flatten();
+    let names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let name = path.file_name()?.to_str()?;
+    let meant = closest(name, names.iter().map(String::as_str).filter(|other| *other != name))?;
+    Some(format!("did you mean {}?", quoted(meant)))
+}
+
+pub const TILDE: &str = "only a shell takes `~` for the home folder; write the path in full";
+
+pub fn has_tilde(path: &Path) -> bool {
+    path.iter().any(|part| part == "~")
 }
 
 /// Like [`read`], for standard input.

@@ -50,6 +50,19 @@ fn a_bad_file_is_shown_with_the_line_that_loaded_it() {
 }
 
 #[test]
+fn a_missing_file_comes_with_a_guess() {
+    for (path, hint) in [
+        ("glidr.rle", "did you mean `glider.rle`?"),
+        ("glider", "did you mean `glider.rle`?"),
+        ("~/glider.rle", "home folder"),
+        ("https://example.org/glider.rle", "download"),
+    ] {
+        folder().life(["info", path]).exits(2).stderr_has(hint);
+    }
+    assert!(!folder().life(["info", "pulsar.rle"]).exits(2).stderr.contains("hint"));
+}
+
+#[test]
 fn sources_and_the_rle_query_agree() {
     let script = r#"board 0 add apgcode "xq4_153" flip y
 expect board 0 == file "glider.rle"

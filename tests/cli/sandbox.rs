@@ -37,6 +37,13 @@ fn anywhere_else_needs_a_flag() {
 }
 
 #[test]
+fn no_folder_called_tilde_is_made() {
+    let folder = Folder::new();
+    save(&folder, "~/b.rle", &[]).exits(2).stderr_has("home folder");
+    assert!(!folder.has("project/~"));
+}
+
+#[test]
 fn only_patterns_pictures_and_records_are_written() {
     let folder = Folder::new();
     for target in ["b.life", "b.out", "b.sh", "Makefile", "b.rle.bak", "b.gz"] {
