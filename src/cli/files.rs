@@ -29,9 +29,6 @@ fn advice(path: &Path) -> Option<String> {
     if has_tilde(path) {
         return Some(TILDE.into());
     }
-    if !cfg!(windows) && written.contains('\\') {
-        return Some("write `/` between folders, which works on every system".into());
-    }
     let entries = std::path::absolute(path).ok()?.parent()?.read_dir().ok()?.flatten();
     let names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     let name = path.file_name()?.to_str()?;

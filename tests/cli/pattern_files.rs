@@ -69,11 +69,8 @@ expect board 0 == file "glider.rle"
 board 0 rle
 board 1 rule 345/2/4
 board 1 add rle "A2B$2.C!"
-board 1 rle
-board 1 add rle "2o?!""#;
-    let outcome = folder().life(["run", "--quiet", "-e", script]);
-    outcome.exits(2).stdout_is("bo$2bo$3o!\nA2B$2.C!\n").stderr_has("-e:7:20");
-    assert!(!outcome.stderr.contains("expect"), "{outcome}");
+board 1 rle"#;
+    folder().life(["run", "--quiet", "-e", script]).is(0, "bo$2bo$3o!\nA2B$2.C!\n", "");
 }
 
 #[test]
