@@ -1,11 +1,16 @@
 //! The progress bar of a statement that turns out to be slow.
+//!
+//! It stops short of the last columns. Otherwise the `^C` that a terminal echoes would wrap to a
+//! new line, and the bar could no longer be wiped. indicatif always fills the line.
 
+use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use unicode_width::UnicodeWidthChar;
 
+use super::paint::GOOD;
 use crate::budget::Budget;
 use crate::diagnostic::printable;
 
@@ -17,12 +22,16 @@ pub struct Progress {
     label: String,
     /// The first draw since the statement started.
     first_seen: Option<Instant>,
-    bar: Option<ProgressBar>,
+    /// The columns that the bar takes on the screen, if it is there.
+    shown: Option<usize>,
 }
 
 /// How long a statement runs before it gets a bar.
 const PATIENCE: Duration = Duration::from_millis(400);
 const WHOLE: u64 = 1000;
+const BAR_COLUMNS: usize = 24;
+/// Room for `^C`, twice.
+const SPARE_COLUMNS: usize = 5;
 
 impl Progress {
     /// Follows what the budget reports.
@@ -32,12 +41,14 @@ impl Progress {
         budget.progress = Some(Arc::new(move |fraction| {
             heard.store((fraction * WHOLE as f64) as u64, Ordering::Relaxed);
         }));
-        Self { done, label: String::new(), first_seen: None, bar: None }
+        Self { done, label: String::new(), first_seen: None, shown: None }
     }
 
     /// Wipes any bar, and starts on the statement with this text.
     pub fn restart(&mut self, label: &str) {
-        self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(columns) = self.shown.take() {
+            show(&format!("\r{}\r", " ".repeat(columns + SPARE_COLUMNS - 1)));
+        }
         self.done.store(0, Ordering::Relaxed);
         self.first_seen = None;
         label[..label.floor_char_boundary(200)].clone_into(&mut self.label);
@@ -48,17 +59,33 @@ impl Progress {
         if self.label.is_empty() || waited < PATIENCE {
             return;
         }
-        let bar = self.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template(
-                "{bar:24.green} {percent:>3}% {elapsed:>3}  {wide_msg}",
-            );
-            ProgressBar::new(WHOLE)
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-                .with_elapsed(waited)
-                .with_message(printable(&self.label).replace('\t', " "))
-        });
-        bar.set_position(self.done.load(Ordering::Relaxed));
+        let done = self.done.load(Ordering::Relaxed).min(WHOLE);
+        let filled = (done * BAR_COLUMNS as u64 / WHOLE) as usize;
+        let bar = "█".repeat(filled) + &"░".repeat(BAR_COLUMNS - filled);
+        let (percent, seconds) = (done * 100 / WHOLE, waited.as_secs());
+        let label = printable(&self.label).replace('\t', " ");
+        let (mut line, mut columns) = (String::new(), 0);
+        let room = terminal_width().saturating_sub(SPARE_COLUMNS);
+        for c in format!("{bar} {percent:>3}% {seconds:>2}s  {label}").chars() {
+            let width = c.width().unwrap_or(0);
+            if columns + width > room {
+                break;
+            }
+            line.push(c);
+            columns += width;
+        }
+        let (bar, words) = line.split_at(line.len().min(bar.len()));
+        show(&format!("\r{GOOD}{bar}{GOOD:#}{words}"));
+        self.shown = Some(columns);
     }
+}
+
+fn terminal_width() -> usize {
+    crossterm::terminal::size().ok().filter(|size| size.0 > 0).map_or(80, |size| size.0.into())
+}
+
+fn show(text: &str) {
+    anstream::stderr().write_all(text.as_bytes()).ok();
 }
 
 impl Drop for Progress {

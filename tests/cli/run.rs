@@ -172,6 +172,17 @@ fn output_streams_and_ctrl_c_names_the_statement() {
 
 #[test]
 #[cfg(unix)]
+fn a_slow_step_has_a_progress_bar_that_ctrl_c_wipes() {
+    let script = "board 0 size 999 999\nboard 0 rule B34/S34\nboard 0 random\nstep board 0 10^15";
+    let folder = Folder::new().with("a.life", script);
+    let mut terminal = crate::support::Terminal::start(&folder, &["a.life", "-q"]);
+    assert_eq!(terminal.shows("s  step board 0 10^15").press("\x03").finish(), 2);
+    let screen = terminal.screen().contents();
+    assert!(screen.starts_with("error: interrupted by Ctrl-C"), "{screen}");
+}
+
+#[test]
+#[cfg(unix)]
 fn a_closed_pipe_ends_the_run_quietly() {
     let folder = Folder::new().with("a.life", "for i in 0..10^30 { print i }");
     folder.shell("{ $LIFE -q a.life; echo $? >status; } | head -n 2").is(0, "0\n1\n", "");
