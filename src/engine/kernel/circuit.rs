@@ -65,12 +65,7 @@ impl Circuit {
                     *output = selector[row].select(set[row], clear[row]);
                 }
             }
-            let output = &wires[usize::from(self.output)..][..BATCH];
-            for row in 0..BATCH {
-                if let Some(next) = next.get_mut(row) {
-                    *next = output[row];
-                }
-            }
+            next.copy_from_slice(&wires[usize::from(self.output)..][..next.len()]);
         }
     }
 }
