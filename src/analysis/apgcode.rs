@@ -2,7 +2,6 @@
 //! orientation, and of those the first in ASCII order.
 
 use super::sheet::Spot;
-use super::survey::require_two_states;
 use super::{Period, Subject, library, period, torus};
 use crate::budget::Budget;
 use crate::diagnostic::{Problem, Result};
@@ -17,7 +16,7 @@ const LONGEST_SPELLING: usize = 1280;
 
 /// The code of the whole pattern, if it comes back within `limit` generations.
 pub fn apgcode(subject: Subject, limit: u64, budget: &Budget) -> Result<Option<String>> {
-    require_two_states(subject.rule)?;
+    subject.require_two_states()?;
     period(subject, limit, budget)?.map(|period| of_periodic(subject, period, budget)).transpose()
 }
 

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::library::{self, Behaviour, Labelled};
-use super::object::gcd;
-use super::timeline::Moment;
+use super::moment::Moment;
+use super::period::gcd;
 use super::{Bestiary, Census, Period, Subject, apgcode, census, period, relation};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Result};
@@ -71,12 +71,12 @@ fn gun(
     bestiary: &mut Bestiary,
     budget: &Budget,
 ) -> Result<Option<(u64, Census)>> {
-    let mut moment = Moment { time: 0, run: subject.run(budget) };
+    let mut moment = subject.start(budget);
     moment.advance(warm_up)?;
-    let (start, population) = (moment.run.cells()?, moment.population()?);
+    let (start, population) = (moment.cells()?.clone(), moment.population()?);
     for period in (1..=limit / subject.beat()).map(|beats| beats * subject.beat()) {
         moment.advance(subject.beat())?;
-        if moment.population()? > population && moment.run.cells()?.covers(&start, budget)? {
+        if moment.population()? > population && moment.cells()?.covers(&start, budget)? {
             let fires = volley(subject, moment, period, bestiary, budget)?;
             return Ok(fires.map(|fires| (period, fires)));
         }
@@ -97,9 +97,9 @@ fn volley(
     let clearance = clearance.unwrap_or(u64::MAX).min(LONGEST_CLEARANCE);
     moment.advance(clearance.next_multiple_of(period))?;
     let mut growth = || -> Result<Option<Cells>> {
-        let before = moment.run.cells()?;
+        let before = moment.cells()?.clone();
         moment.advance(period)?;
-        let after = moment.run.cells()?;
+        let after = moment.cells()?;
         after
             .covers(&before, budget)?
             .then(|| after.combined(Mode::Erase, &before, budget))

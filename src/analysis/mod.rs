@@ -1,43 +1,38 @@
 //! What a pattern is and what becomes of it.
 //!
 //! [`period`], [`apgcode`] and [`identify`] look at a pattern as a whole. [`until_stable`] and
-//! [`census`] first take it apart into objects, which `survey` explains.
+//! [`census`] first take it apart into objects, which is the work of `ash`.
 
 mod apgcode;
+mod ash;
 mod census;
-mod chart;
 mod contains;
 mod identify;
 pub mod library;
-mod object;
+mod moment;
 mod period;
-mod pulse;
 mod relation;
-mod sets;
 mod settle;
 mod sheet;
-mod split;
-mod survey;
-mod tangle;
 #[cfg(test)]
 mod tests;
-mod timeline;
 mod torus;
-mod traffic;
 
 pub use apgcode::{apgcode, respelled};
+pub use ash::Bestiary;
 pub use census::{Census, census};
 pub use contains::contains;
 pub use identify::{Identity, identify};
 pub use period::{Period, period, rewound};
 pub use relation::{Relation, relation};
 pub use settle::until_stable;
-pub use survey::Bestiary;
 
 use dashu_int::ops::BitTest;
 
+use self::moment::Moment;
 use crate::board::Board;
 use crate::budget::Budget;
+use crate::diagnostic::{Code, Problem, Result};
 use crate::engine::Run;
 use crate::pattern::{Cells, Int};
 use crate::rule::{Grid, Rule};
@@ -60,6 +55,20 @@ impl<'a> Subject<'a> {
 
     fn run(&self, budget: &Budget) -> Run {
         Run::new(self.cells, self.rule, self.grid, self.generation, &budget.silent())
+    }
+
+    fn start(&self, budget: &Budget) -> Moment {
+        Moment::new(self.run(budget))
+    }
+
+    fn require_two_states(&self) -> Result<()> {
+        let (rule, states) = (self.rule, self.rule.states());
+        if states == 2 {
+            return Ok(());
+        }
+        let message = format!("objects need a rule with two states, and {rule} has {states}");
+        Err(Problem::new(Code::Rule, message)
+            .hint("`period`, `dx`, `dy` and `identify` work in every rule"))
     }
 
     /// What every period is a multiple of: a flashing background has to come back too.

@@ -100,3 +100,12 @@ pub fn rewound(subject: Subject, generations: &Int, budget: &Budget) -> Result<C
     }
     Ok(cells)
 }
+
+pub fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// Stops at `u64::MAX`.
+pub fn lcm(a: u64, b: u64) -> u64 {
+    (a / gcd(a, b)).saturating_mul(b)
+}

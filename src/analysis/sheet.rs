@@ -23,6 +23,8 @@ pub struct Sheet {
     /// Each tile with its top-left cell.
     tiles: Vec<(Spot, Plane)>,
     index: FxHashMap<Spot, usize>,
+    /// Rows, counted through all the tiles, that [`Self::take_next`] has found empty.
+    emptied: usize,
 }
 
 const LAST: i64 = TILE as i64 - 1;
@@ -52,17 +54,15 @@ impl Sheet {
         if cells.is_empty() {
             return Ok(());
         }
-        let near = |at: Int| i64::try_from(at).ok().filter(|at| at.unsigned_abs() <= SPAN);
-        let Point { x, y } = cells.origin() - base;
-        let (Some(left), Some(top), true) = (near(x), near(y), cells.level() <= SPAN_LEVEL) else {
-            return Err(too_wide());
-        };
+        let corner = Spot::near(cells.origin() - base).filter(|_| cells.level() <= SPAN_LEVEL);
+        let corner = corner.ok_or_else(too_wide)?;
         let tiles = cells.tiles(limits::ANALYSIS_TILES).ok_or_else(too_many_tiles)?;
         budget.afford(self.tiles.len().max(tiles.len()) * 4 * size_of::<Plane>())?;
+        self.emptied = 0;
         self.tiles.reserve(tiles.len().saturating_sub(self.tiles.len()));
         self.index.reserve(tiles.len().saturating_sub(self.tiles.len()));
         for PlacedTile { x, y, tile } in tiles {
-            self.add_tile(Spot { x: left + x, y: top + y }, tile.plane(plane));
+            self.add_tile(corner + Spot { x, y }, tile.plane(plane));
         }
         Ok(())
     }
@@ -100,8 +100,8 @@ impl Sheet {
         self.word(at) >> (at.x & LAST) & 1 == 1
     }
 
-    pub fn population(&self) -> usize {
-        self.tiles.iter().flat_map(|(_, rows)| rows).map(|row| row.count_ones() as usize).sum()
+    pub fn population(&self) -> u64 {
+        self.words().map(|(_, bits)| u64::from(bits.count_ones())).sum()
     }
 
     /// Clears a cell, and says whether it was alive.
@@ -114,33 +114,52 @@ impl Sheet {
     #[inline]
     pub fn take_square<const SIDE: usize>(&mut self, corner: Spot) -> u64 {
         let (x, y) = ((corner.x & LAST) as usize, (corner.y & LAST) as usize);
-        if x.max(y) + SIDE > TILE {
-            let cell =
-                |bit: usize| corner + Spot { x: (bit % SIDE) as i64, y: (bit / SIDE) as i64 };
-            return (0..SIDE * SIDE).map(|bit| u64::from(self.take(cell(bit))) << bit).sum();
+        if x.max(y) + SIDE <= TILE {
+            return self.take_in_tile::<SIDE>(corner, SIDE, SIDE);
         }
+        let (width, height) = (SIDE.min(TILE - x), SIDE.min(TILE - y));
+        let mut taken = 0;
+        for (y, height) in [(0, height), (height, SIDE - height)] {
+            for (x, width) in [(0, width), (width, SIDE - width)] {
+                if width > 0 && height > 0 {
+                    let corner = corner + Spot { x: x as i64, y: y as i64 };
+                    taken |= self.take_in_tile::<SIDE>(corner, width, height) << (y * SIDE + x);
+                }
+            }
+        }
+        taken
+    }
+
+    /// Clears a rectangle that lies in one tile, and returns its rows `SIDE` bits apart.
+    #[inline(always)]
+    fn take_in_tile<const SIDE: usize>(
+        &mut self,
+        corner: Spot,
+        width: usize,
+        height: usize,
+    ) -> u64 {
         let Some(&tile) = self.index.get(&corner.tile()) else { return 0 };
-        let (mask, mut taken) = (((1 << SIDE) - 1) << x, 0);
-        for (line, row) in self.tiles[tile].1[y..y + SIDE].iter_mut().enumerate() {
+        let (x, y) = (corner.x & LAST, (corner.y & LAST) as usize);
+        let (mask, mut taken) = (((1 << width) - 1) << x, 0);
+        for (line, row) in self.tiles[tile].1[y..y + height].iter_mut().enumerate() {
             taken |= (*row & mask) >> x << (line * SIDE);
             *row &= !mask;
         }
         taken
     }
 
-    /// Clears and returns some live cell. `cursor` starts at 0 and skips the rows found empty.
-    pub fn take_next(&mut self, cursor: &mut usize) -> Option<Spot> {
+    /// Clears and returns some live cell.
+    pub fn take_next(&mut self) -> Option<Spot> {
         loop {
-            let (corner, rows) = self.tiles.get_mut(*cursor / TILE)?;
-            let start = *cursor - *cursor % TILE;
-            let Some(y) = (*cursor % TILE..TILE).find(|&y| rows[y] != 0) else {
-                *cursor = start + TILE;
-                continue;
-            };
-            let x = rows[y].trailing_zeros();
-            rows[y] &= rows[y] - 1;
-            *cursor = start + y;
-            return Some(*corner + Spot { x: x.into(), y: y as i64 });
+            let (tile, first) = (self.emptied / TILE, self.emptied % TILE);
+            let (corner, rows) = self.tiles.get_mut(tile)?;
+            let y = (first..TILE).find(|&y| rows[y] != 0);
+            self.emptied = tile * TILE + y.unwrap_or(TILE);
+            if let Some(y) = y {
+                let x = rows[y].trailing_zeros();
+                rows[y] &= rows[y] - 1;
+                return Some(*corner + Spot { x: x.into(), y: y as i64 });
+            }
         }
     }
 
@@ -190,6 +209,12 @@ fn too_many_tiles() -> Problem {
 }
 
 impl Spot {
+    /// An offset, if it is within the span that can be analysed.
+    pub fn near(Point { x, y }: Point) -> Option<Self> {
+        let near = |at: Int| i64::try_from(at).ok().filter(|at| at.unsigned_abs() <= SPAN);
+        Some(Self { x: near(x)?, y: near(y)? })
+    }
+
     /// The top-left and bottom-right corners of the box round some cells.
     pub fn bounds(spots: impl IntoIterator<Item = Self>) -> [Self; 2] {
         let grow = |[least, most]: [Self; 2], [spot, _]: [Self; 2]| {

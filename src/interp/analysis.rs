@@ -34,9 +34,7 @@ impl Machine<'_> {
             let lines = census.iter().map(|(code, count)| format!("{count} {}\n", Labelled(code)));
             return self.print_lines(&lines.collect::<String>());
         };
-        census.iter().try_for_each(|(code, count)| {
-            self.add_to_tally(tally, code, (*count).into(), library::common_name(code))
-        })
+        census.iter().try_for_each(|(code, count)| self.add_to_tally(tally, code, *count, true))
     }
 
     pub fn census_line(&mut self, board: &Board) -> Result<String> {

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::{Machine, Result};
+use crate::analysis::library::Labelled;
 use crate::diagnostic::{Code, Problem};
 use crate::pattern::Int;
 use crate::syntax::{Expr, Name, Symbol};
@@ -17,8 +18,8 @@ pub struct Tallies {
 
 struct Row {
     count: Int,
-    /// The common name of an object that a census found.
-    title: Option<&'static str>,
+    /// Whether a census added to it, so that it prints with the object's common name.
+    is_object: bool,
 }
 
 /// What a row costs beyond its text, in a table that has just doubled.
@@ -33,21 +34,21 @@ impl Tallies {
 impl Machine<'_> {
     pub fn tally(&mut self, tally: &Name, text: &Expr) -> Result<()> {
         let text = self.eval(text)?.to_string();
-        self.add_to_tally(tally, &text, Int::ONE, None)
+        self.add_to_tally(tally, &text, 1, false)
     }
 
     pub fn add_to_tally(
         &mut self,
         tally: &Name,
         text: &str,
-        count: Int,
-        title: Option<&'static str>,
+        count: u64,
+        is_object: bool,
     ) -> Result<()> {
         let Tallies { tallies, bytes } = &mut self.session.tallies;
         let rows = tallies.entry(tally.symbol.clone()).or_default();
         if let Some(row) = rows.get_mut(text) {
             row.count += count;
-            row.title = row.title.or(title);
+            row.is_object |= is_object;
             return Ok(());
         }
         if *bytes + text.len() > self.budget.max_memory / 2 {
@@ -56,7 +57,7 @@ impl Machine<'_> {
                 .into());
         }
         *bytes += text.len() + ROW_BYTES;
-        rows.insert(text.into(), Row { count, title });
+        rows.insert(text.into(), Row { count: count.into(), is_object });
         Ok(())
     }
 
@@ -68,10 +69,10 @@ impl Machine<'_> {
             second.count.cmp(&first.count).then(a.cmp(b))
         });
         let mut lines = String::new();
-        for (text, Row { count, title }) in rows {
-            let _ = match title {
-                Some(title) => writeln!(lines, "{count} {text} {title}"),
-                None => writeln!(lines, "{count} {text}"),
+        for (text, Row { count, is_object }) in rows {
+            let _ = match is_object {
+                true => writeln!(lines, "{count} {}", Labelled(text)),
+                false => writeln!(lines, "{count} {text}"),
             };
         }
         self.print_lines(&lines)

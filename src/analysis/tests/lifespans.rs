@@ -5,16 +5,18 @@ use std::collections::{BTreeSet, HashMap};
 use proptest::prelude::*;
 
 use super::*;
-use crate::analysis::{Bestiary, period, until_stable};
+use crate::analysis::{period, until_stable};
 use crate::pattern::{Int, Orientation};
 use crate::testing::{cell_map, seeded};
 
 fn lifespan(board: &Board, limit: u64) -> Option<u64> {
     let budget = Budget::default();
-    let end = until_stable(board.into(), limit, &mut Bestiary::default(), &budget).unwrap();
-    assert!(end.is_stable || end.generations == limit);
-    assert!(end.cells.equals(&after(board, end.generations).cells, &budget).unwrap());
-    end.is_stable.then_some(end.generations)
+    with_any_bestiary(|bestiary| {
+        let end = until_stable(board.into(), limit, bestiary, &budget).unwrap();
+        assert!(end.is_stable || end.generations == limit);
+        assert!(end.cells.equals(&after(board, end.generations).cells, &budget).unwrap());
+        end.is_stable.then_some(end.generations)
+    })
 }
 
 fn in_life(cells: Cells) -> Option<u64> {
@@ -82,6 +84,30 @@ fn a_glider_circles_a_torus_but_not_a_box() {
     assert_eq!(lifespan(&board("Life:T400,400", missed), 10), Some(0));
 }
 
+#[test]
+fn a_glider_is_followed_all_the_way_round() {
+    let missed = scene([(pattern("glider"), 2, 2), (pattern("block"), 24, 2)]);
+    for grid in ["T401,401", "T202,303", "T94+47,94", "K97*,97", "C97,97", "S97"] {
+        let board = board(&format!("Life:{grid}"), missed.clone());
+        assert_eq!(lifespan(&board, 10), Some(0), "{grid}");
+    }
+    let missed = scene([(pattern("lwss"), 2, 2), (pattern("block"), 2, 20)]);
+    assert_eq!(lifespan(&board("Life:T701,0", missed), 10), Some(0));
+}
+
+#[test]
+fn a_shuttling_glider_is_part_of_an_oscillator() {
+    for extra in [0, 1, 7] {
+        for phase in [0, 31] {
+            let cells = after(&Board::new(relay(extra)), phase).cells.shifted(&Point::new(9, 9));
+            assert_eq!(lifespan(&Board::new(cells.clone()), 10), Some(0));
+            assert_eq!(lifespan(&board("Life:P200,200", cells), 10), Some(0));
+        }
+    }
+    assert_eq!(in_life(relay(7)), Some(0));
+    assert_eq!(lifespan(&Board::new(relay(8)), 10), None, "its period is 1,020");
+}
+
 type Spots = BTreeSet<(i64, i64)>;
 
 fn spots(cells: &Cells) -> Spots {
@@ -140,7 +166,8 @@ fn last_surprise(board: &Board, horizon: u64) -> Option<u64> {
 fn check_on_the_plane(board: &Board, limit: u64) {
     match lifespan(board, limit) {
         Some(found) => {
-            assert_eq!(last_surprise(board, found + 500).unwrap_or(found), found);
+            let mut horizons = [500, 1000, 4000].into_iter();
+            assert_eq!(horizons.find_map(|more| last_surprise(board, found + more)), Some(found));
         }
         None => assert!(
             last_surprise(board, limit + 500).is_none_or(|last| last > limit)

@@ -1,11 +1,11 @@
 //! The census.
 
 use super::*;
-use crate::analysis::{Bestiary, census};
+use crate::analysis::{apgcode, census};
 use crate::diagnostic::{Code, Result};
 
 fn count(board: &Board) -> Result<String> {
-    let census = census(board.into(), &mut Bestiary::default(), &Budget::default())?;
+    let census = with_any_bestiary(|bestiary| census(board.into(), bestiary, &Budget::default()))?;
     Ok(census.iter().map(|(code, count)| format!("{count} {code}")).collect::<Vec<_>>().join(", "))
 }
 
@@ -56,6 +56,24 @@ fn ships_are_told_from_what_they_pass() {
     let (glider, block) = (pattern("glider"), pattern("block"));
     check("Life", scene([(glider.clone(), 0, 0), (glider.clone(), 5, 0)]), "2 xq4_153");
     check("Life", scene([(glider, 0, 0), (block, -3, -3)]), "1 xq4_153, 1 xs4_33");
+}
+
+#[test]
+fn a_shuttling_glider_is_not_counted_by_itself() {
+    let board = Board::new(relay(2));
+    let code = apgcode((&board).into(), 300, &Budget::default()).unwrap().unwrap();
+    assert!(code.starts_with("xp300_"));
+    for phase in [0, 20, 70] {
+        check("Life", after(&board, phase).cells, &format!("1 {code}"));
+    }
+    let shot = scene([(pattern("glider"), -20, -20), (pattern("eater1"), 0, 0)]);
+    check("Life", shot, "1 xq4_153, 1 xs7_178c");
+}
+
+#[test]
+fn known_oscillators_that_meet_in_another_phase_have_not_settled() {
+    check("Life", rle("3o5$3o!"), "2 xp2_7");
+    assert_eq!(count(&Board::new(rle("3o3$3o!"))).unwrap_err().code, Code::Unsettled);
 }
 
 #[test]

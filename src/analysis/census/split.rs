@@ -7,11 +7,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::chart;
-use super::object::{Ash, Object};
 use super::sets::Sets;
-use super::sheet::Spot;
 use super::tangle::{Crowd, Labels, Tangle};
+use crate::analysis::ash::{Ash, Object, chart};
+use crate::analysis::sheet::Spot;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::rule::Grid;

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::chart;
 use super::sets::Sets;
-use super::sheet::Spot;
+use crate::analysis::ash::chart;
+use crate::analysis::sheet::Spot;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::rule::{Grid, Rule};

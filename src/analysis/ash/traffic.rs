@@ -1,22 +1,25 @@
-//! Whether spaceships run into anything, worked out without running the board.
+//! Whether objects run into one another, worked out without running the board.
 //!
 //! Each object stays inside a box that glides at a steady velocity, so two boxes are within reach
 //! of each other for one span of time at most. Only then need their cells be looked at.
 
+use std::iter::once;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::chart::{self, REACH};
-use super::object::{Ash, Object, gcd, lcm};
-use super::sheet::Spot;
+use super::{Ash, Object};
+use crate::analysis::period::{gcd, lcm};
+use crate::analysis::sheet::Spot;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 
 /// Stands for "always" at either end of a span, and leaves room for arithmetic.
 const FOR_EVER: i64 = 1 << 61;
 
-/// Every close pass between a spaceship and another object, past or future.
+/// Every close pass between a spaceship and another object, past or future. An oscillator that was
+/// not watched counts as a ship with no speed.
 pub struct Traffic<'a> {
     ash: &'a Ash,
     /// Sorted by ship.
@@ -43,13 +46,19 @@ struct Velocity {
 }
 
 impl<'a> Traffic<'a> {
-    /// For a grid whose edges do not join.
+    /// It knows nothing of what happens across a join.
     pub fn new(ash: &'a Ash, budget: &Budget) -> Result<Self> {
         let convoys = convoys(ash);
         let mut passes = Vec::new();
-        for ships in convoys.iter().filter(|convoy| convoy.velocity.by != [0, 0]) {
-            for others in &convoys {
-                find_passes(ash, ships, others, &mut passes, budget)?;
+        for convoy in &convoys {
+            let is_ship = |&member: &usize| {
+                let period = ash.objects[member].species.period;
+                period.moves() || period.generations > 1 && !ash.was_watched
+            };
+            let members = convoy.members.iter().copied().filter(is_ship).collect();
+            let ships = Convoy { members, ..*convoy };
+            for others in convoys.iter().filter(|_| !ships.members.is_empty()) {
+                find_passes(ash, &ships, others, &mut passes, budget)?;
             }
         }
         passes.sort_by_key(|pass| pass.ship);
@@ -57,33 +66,38 @@ impl<'a> Traffic<'a> {
     }
 
     /// The first time from 0 on at which objects do something that they would not do alone.
-    pub fn next_clash(&self, budget: &Budget) -> Result<Option<i64>> {
+    pub fn next_clash(&self, budget: &Budget) -> Result<Option<u64>> {
         let mut first = FOR_EVER;
-        for (pass, company) in self.passes_in_company() {
-            let mut times = pass.during.start.max(0)..pass.during.end.min(first);
-            if pass.during.end == FOR_EVER {
-                let [a, b] = [pass.ship, pass.other].map(|at| self.ash.objects[at].species.period);
-                times.end = times.end.min(lcm(a.generations, b.generations) as i64);
+        for company in self.companies() {
+            // Among the companions that never leave, everything repeats with their common period.
+            let companions = company.iter().filter(|pass| pass.is_endless());
+            let periods = companions.flat_map(|pass| [pass.ship, pass.other]);
+            let common = periods.map(|at| self.ash.objects[at].species.period.generations);
+            let common = common.reduce(lcm).map_or(0, |common| common.min(FOR_EVER as u64) as i64);
+            let passing = company.iter().filter(|pass| !pass.is_endless());
+            for during in passing.map(|pass| pass.during.clone()).chain(once(0..common)) {
+                let times = during.start.max(0)..during.end.min(first);
+                first = self.clash_among(times, company, budget)?.unwrap_or(first);
             }
-            first = self.clash_among(times, company, budget)?.unwrap_or(first);
         }
-        Ok(Some(first).filter(|first| *first < FOR_EVER))
+        Ok((first < FOR_EVER).then_some(first as u64))
     }
 
     /// The last such time before 0, going back as far as `since`.
     pub fn last_clash(&self, since: i64, budget: &Budget) -> Result<Option<i64>> {
         let mut last = None;
-        for (pass, company) in self.passes_in_company().filter(|(p, _)| p.during.end < FOR_EVER) {
-            let times = pass.during.start.max(last.unwrap_or(since))..pass.during.end.min(0);
-            last = self.clash_among(times.rev(), company, budget)?.or(last);
+        for company in self.companies() {
+            for Pass { during, .. } in company.iter().filter(|pass| !pass.is_endless()) {
+                let times = during.start.max(last.unwrap_or(since))..during.end.min(0);
+                last = self.clash_among(times.rev(), company, budget)?.or(last);
+            }
         }
         Ok(last)
     }
 
-    /// Each pass, with all those of the same ship.
-    fn passes_in_company(&self) -> impl Iterator<Item = (&Pass, &[Pass])> {
-        let ships = self.passes.chunk_by(|a, b| a.ship == b.ship);
-        ships.flat_map(|company| company.iter().map(move |pass| (pass, company)))
+    /// The passes of each ship.
+    fn companies(&self) -> impl Iterator<Item = &[Pass]> {
+        self.passes.chunk_by(|a, b| a.ship == b.ship)
     }
 
     fn clash_among(
@@ -127,6 +141,12 @@ impl<'a> Traffic<'a> {
                 }
                 u8::from(rule.lives(all)) != causes && chart::place(&self.ash.grid, spot).is_some()
             })
+    }
+}
+
+impl Pass {
+    fn is_endless(&self) -> bool {
+        self.during.end == FOR_EVER
     }
 }
 

@@ -3,7 +3,9 @@
 //! An object that lies across a join is described as if the plane went on past the edge, so that
 //! it has the same shape as anywhere else. [`place`] finds the cell that such a position means.
 
-use super::sheet::{Sheet, Spot};
+use crate::analysis::Period;
+use crate::analysis::period::gcd;
+use crate::analysis::sheet::{Sheet, Spot};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::pattern::ones;
@@ -54,27 +56,45 @@ pub fn is_clear_of_edges(grid: &Grid, [least, most]: [Spot; 2]) -> bool {
     }
 }
 
-/// Calls `found` with each group of cells that are within reach of one another, in reading order.
-pub fn clusters(
-    mut sheet: Sheet,
+/// Whether something that leaves the grid comes back into it.
+pub fn has_joins(grid: &Grid) -> bool {
+    grid.edges != Edges::Dead && !grid.is_unbounded()
+}
+
+/// On a grid with joins, a number of generations after which an object that nothing disturbs is
+/// back where it was. `None` if it leaves along an infinite side.
+pub fn lap(grid: &Grid, Period { generations, dx, dy }: Period) -> Option<u64> {
+    let side = |side: Option<u32>, drift: i64| side.map(i64::from).or((drift == 0).then_some(1));
+    let (width, height) = (side(grid.width, dx)?, side(grid.height, dy)?);
+    // Crossing a twisted edge twice undoes the twist.
+    let (width, height, shift_x, shift_y) = match grid.edges {
+        Edges::Torus { shift_x, shift_y } => (width, height, shift_x.into(), shift_y.into()),
+        _ => (2 * width, 2 * height, 0, 0),
+    };
+    // The trips round in each direction that one period makes, times the area.
+    let trips = [dx * height + dy * shift_x, dy * width + dx * shift_y];
+    let area = (width * height).unsigned_abs();
+    Some(area / trips.map(i64::unsigned_abs).into_iter().fold(area, gcd) * generations)
+}
+
+/// Moves a group of cells that are within reach of one another from the sheet to `cluster`, in
+/// reading order. False once the sheet is empty.
+pub fn take_cluster(
+    sheet: &mut Sheet,
     grid: &Grid,
+    cluster: &mut Vec<Spot>,
     budget: &Budget,
-    mut found: impl FnMut(&[Spot]),
-) -> Result<()> {
-    let (mut cluster, mut cursor) = (Vec::new(), 0);
-    while let Some(seed) = sheet.take_next(&mut cursor) {
-        cluster.clear();
-        cluster.push(seed);
-        let mut visited = 0;
-        while let Some(&spot) = cluster.get(visited) {
-            budget.poll()?;
-            visited += 1;
-            take_within_reach(&mut sheet, grid, spot, &mut cluster);
-        }
-        cluster.sort_unstable();
-        found(&cluster);
+) -> Result<bool> {
+    cluster.clear();
+    cluster.extend(sheet.take_next());
+    let mut visited = 0;
+    while let Some(&spot) = cluster.get(visited) {
+        budget.poll()?;
+        visited += 1;
+        take_within_reach(sheet, grid, spot, cluster);
     }
-    Ok(())
+    cluster.sort_unstable();
+    Ok(!cluster.is_empty())
 }
 
 fn take_within_reach(sheet: &mut Sheet, grid: &Grid, spot: Spot, taken: &mut Vec<Spot>) {

@@ -1,9 +1,20 @@
 //! Things that repeat by themselves, and where they stand at any time.
+//!
+//! A [`Surveyor`] takes a board apart into an [`Ash`], and its [`Traffic`] says whether the objects
+//! will ever disturb one another.
+
+mod bestiary;
+pub mod chart;
+mod survey;
+mod traffic;
+
+pub use bestiary::Bestiary;
+pub use survey::{GLANCE, LONG, MEDIUM, SHORT, Surveyor};
+pub use traffic::{Traffic, convoys_part};
 
 use std::sync::{Arc, OnceLock};
 
 use super::Period;
-use super::chart;
 use super::sheet::{Sheet, Spot};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
@@ -18,6 +29,9 @@ pub struct Ash {
     pub grid: Grid,
     /// The rules that lead on from even and from odd times.
     pub rules: [Rule; 2],
+    /// Whether the objects were seen to keep apart for a whole period. If not, an oscillator may
+    /// reach its neighbour in another phase.
+    pub was_watched: bool,
 }
 
 /// A cluster of cells that would repeat for ever if nothing came near. It may be several
@@ -47,9 +61,16 @@ impl Ash {
         if cells.root().population() != self.population(time) {
             return Ok(false);
         }
-        let mut rest = Sheet::of(cells, &self.base, budget)?;
-        let mut expected = self.objects.iter().flat_map(|object| object.cells(time));
-        Ok(expected.all(|spot| chart::place(&self.grid, spot).is_some_and(|spot| rest.take(spot))))
+        // Counting from the cells' own corner spares the sheet from cutting up their tiles.
+        let base = Sheet::base_for(cells, &self.grid);
+        let mut rest = Sheet::of(cells, &base, budget)?;
+        let Some(offset) = Spot::near(&self.base - &base) else { return Ok(cells.is_empty()) };
+        let mut take = |at| chart::place(&self.grid, at + offset).is_some_and(|at| rest.take(at));
+        Ok(self.objects.iter().all(|object| object.cells(time).all(&mut take)))
+    }
+
+    pub fn periods(&self) -> impl Iterator<Item = Period> {
+        self.objects.iter().map(|object| object.species.period)
     }
 
     pub fn population(&self, time: i64) -> u64 {
@@ -93,13 +114,4 @@ impl Species {
         let drift = Spot { x: cycles * self.period.dx, y: cycles * self.period.dy };
         self.phases[phase as usize].iter().map(move |&spot| spot + drift)
     }
-}
-
-pub fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
-/// Stops at `u64::MAX`.
-pub fn lcm(a: u64, b: u64) -> u64 {
-    (a / gcd(a, b)).saturating_mul(b)
 }

@@ -1,18 +1,19 @@
 //! Counting the objects on a settled board.
 
+mod sets;
+mod split;
+mod tangle;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use self::split::{History, split};
 use super::apgcode::Speller;
-use super::object::{Ash, Object};
-use super::split::{History, split};
-use super::survey::{Bestiary, Surveyor, WINDOWS};
-use super::timeline::Moment;
-use super::{Period, Subject, chart, torus};
+use super::ash::{Ash, Bestiary, LONG, MEDIUM, Object, SHORT, Surveyor, Traffic, chart};
+use super::{Period, Subject, torus};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Problem, Result};
-use crate::limits;
 use crate::pattern::Cells;
 
 /// How many of each apgcode: commonest first, and ties by code.
@@ -20,20 +21,17 @@ pub type Census = Vec<(Arc<str>, u64)>;
 
 /// Generations to wait, and the window to survey then. A spaceship that is passing something
 /// cannot be told from it until it has gone by.
-const ATTEMPTS: [(u64, u64); 9] = {
-    let [short, medium, long] = WINDOWS;
-    [
-        (0, short),
-        (48, short),
-        (0, medium),
-        (48, medium),
-        (240, medium),
-        (1008, medium),
-        (0, long),
-        (240, long),
-        (4032, medium),
-    ]
-};
+const ATTEMPTS: [(u64, u64); 9] = [
+    (0, SHORT),
+    (48, SHORT),
+    (0, MEDIUM),
+    (48, MEDIUM),
+    (240, MEDIUM),
+    (1008, MEDIUM),
+    (0, LONG),
+    (240, LONG),
+    (4032, MEDIUM),
+];
 
 /// Every object must be repeating already, but a spaceship may yet run into something.
 pub fn census(subject: Subject, bestiary: &mut Bestiary, budget: &Budget) -> Result<Census> {
@@ -57,21 +55,36 @@ pub fn census(subject: Subject, bestiary: &mut Bestiary, budget: &Budget) -> Res
 
 fn ash_of(subject: Subject, bestiary: &mut Bestiary, budget: &Budget) -> Result<Ash> {
     let mut surveyor = Surveyor::new(subject, bestiary, budget)?;
+    if let Some(ash) = surveyor.glance(subject.cells)?
+        && Traffic::new(&ash, budget)?.next_clash(budget)?.is_none()
+    {
+        return Ok(ash);
+    }
+    // A glider that is about to hit something may be shuttling inside one object of a long period.
+    let mut colliding = None;
+    let start = subject.start(budget);
     for (wait, window) in ATTEMPTS {
-        let mut moment = Moment { time: 0, run: subject.run(budget) };
-        moment.advance(wait)?;
-        match surveyor.survey(&moment.run, window)? {
-            Some(ash) if wait == 0 || ash.predicts(-(wait as i64), subject.cells, budget)? => {
+        if colliding.is_some() && window < LONG {
+            continue;
+        }
+        let Some(ash) = surveyor.survey(&mut start.after(wait)?, window)? else { continue };
+        if wait == 0 || ash.predicts(-(wait as i64), subject.cells, budget)? {
+            if !clashes_soon(&ash, budget)? {
                 return Ok(ash);
             }
-            _ => {}
+            colliding.get_or_insert(ash);
         }
     }
-    let message = format!(
-        "this board has not settled: part of it does not repeat within {} generations",
-        limits::OBJECT_PERIOD
-    );
-    Err(Problem::new(Code::Unsettled, message).hint("step it `until stable` first"))
+    colliding.ok_or_else(|| {
+        let message = format!(
+            "this board has not settled: part of it does not repeat within {LONG} generations"
+        );
+        Problem::new(Code::Unsettled, message).hint("step it `until stable` first")
+    })
+}
+
+fn clashes_soon(ash: &Ash, budget: &Budget) -> Result<bool> {
+    Ok(Traffic::new(ash, budget)?.next_clash(budget)?.is_some_and(|wait| wait < LONG))
 }
 
 fn codes_of(

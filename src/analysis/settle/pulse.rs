@@ -2,8 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::survey::WINDOWS;
 use super::timeline::EASY_STEP;
+use crate::analysis::ash::{GLANCE, LONG, MEDIUM, SHORT};
+
+/// Every window of a survey, cheapest first.
+pub const WINDOWS: [u64; 4] = [GLANCE, SHORT, MEDIUM, LONG];
 
 /// Soups are mostly over by then, and rarer periods are worth a longer stride.
 const YOUTH: u64 = 2048;
@@ -48,12 +51,16 @@ impl Pulse {
         let has_doubled = time >= OLD_AGE && time.ilog2() > self.time.max(1).ilog2();
         self.time = time;
         match self.steady {
-            2 => &WINDOWS[..1],
-            4 | 8 => &WINDOWS[..2],
+            2 => &[GLANCE, SHORT],
+            4 | 8 => &[GLANCE, SHORT, MEDIUM],
             steady @ 16.. if steady.is_power_of_two() => &WINDOWS,
             _ if has_doubled || self.has_slow_rhythm() => &WINDOWS,
             _ => &[],
         }
+    }
+
+    pub fn is_steady(&self) -> bool {
+        self.steady > 0
     }
 
     fn has_slow_rhythm(&self) -> bool {
