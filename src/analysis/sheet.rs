@@ -226,6 +226,12 @@ impl Spot {
         spots.into_iter().map(|spot| [spot; 2]).reduce(grow).unwrap_or_default()
     }
 
+    /// How many steps, straight or diagonal, it lies outside a box.
+    pub fn distance(self, [least, most]: [Self; 2]) -> i64 {
+        let (before, beyond) = (least - self, self - most);
+        before.x.max(before.y).max(beyond.x).max(beyond.y).max(0)
+    }
+
     /// The top-left cell of its tile.
     fn tile(self) -> Self {
         Self { x: self.x & !LAST, y: self.y & !LAST }

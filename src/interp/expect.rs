@@ -27,6 +27,8 @@ enum Sides {
 const LONGEST_SHOWN: usize = 2000;
 /// The most characters of a source that head its drawing.
 const LONGEST_TITLE: usize = 36;
+/// The most columns and rows of a source that is drawn by itself.
+const LARGEST_PORTRAIT: [usize; 2] = [74, 24];
 
 impl Machine<'_> {
     pub fn expect(&mut self, condition: &Expr) -> Result<()> {
@@ -122,9 +124,9 @@ impl Machine<'_> {
             Operator::Matches | Operator::Contains if evidence.held => return Ok(String::new()),
             Operator::Matches => draw(left, &right.at_origin().shifted(&left.bounds().corner()))?,
             Operator::Contains => {
-                let (left, right) = (left.at_origin(), right.at_origin());
-                let drawn = draw(&left, &right)?;
-                return Ok(drawn + "the right-hand shape stands alone nowhere on the left\n");
+                let whole = self.portrait(&left_title, left)?;
+                let part = self.portrait(&right_title, right)?;
+                return Ok(whole + &part + "the second stands clear nowhere in the first\n");
             }
             Operator::Covers if !evidence.held => {
                 let missing = right.combined(Mode::Erase, left, self.budget)?;
@@ -133,9 +135,18 @@ impl Machine<'_> {
             _ => draw(left, right)?,
         };
         if differs && let Some(relation) = self.relation(&pieces[1].to_board(), left)? {
-            details += &format!("the left is the right {relation}\n");
+            details += &format!("they are alike: the left is the right, {relation}\n");
         }
         Ok(details)
+    }
+
+    /// One side by itself, for when there is no place in which to compare it with the other.
+    fn portrait(&self, title: &str, cells: &Cells) -> Result<String> {
+        let bounds = cells.bounds();
+        let [width, height] = LARGEST_PORTRAIT.map(Into::into);
+        let shown = Rect { width, height, ..bounds.clone() }.intersection(&bounds);
+        let part = if shown == bounds { "" } else { ", its top-left corner" };
+        Ok(format!("{title}{part}\n{}", text::window(cells, &shown, self.budget)?))
     }
 
     /// A source as the script spells it, cut to the width of a drawing.

@@ -4,6 +4,7 @@ mod architecture;
 mod check;
 mod embed;
 #[cfg(unix)]
+mod expect;
 mod faults;
 mod fmt;
 mod games;

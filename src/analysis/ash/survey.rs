@@ -101,7 +101,15 @@ impl<'a> Surveyor<'a> {
             }
         }
         if !strangers.is_empty() {
-            if !self.time(&mut strangers, moment.clone(), &base, window)? {
+            let last = Sheet::of(ahead.cells()?, &base, self.budget)?;
+            let (sparks, mut strangers): (Vec<_>, Vec<_>) =
+                strangers.into_iter().partition(|it| self.alive(&it.marks, &last).next().is_none());
+            let mut repeat = self.time(&mut strangers, moment.clone(), &base, window)?;
+            if !sparks.is_empty() {
+                repeat = self.adopt(sparks, &mut strangers)?
+                    && self.time(&mut strangers, moment.clone(), &base, window)?;
+            }
+            if !repeat {
                 return Ok(None);
             }
             objects.extend(self.record(&strangers, moment.clone(), &base)?);
@@ -126,19 +134,39 @@ impl<'a> Surveyor<'a> {
         base: &Point,
         window: u64,
     ) -> Result<bool> {
-        let mut waiting: Vec<_> = strangers.iter_mut().collect();
+        let mut waiting: Vec<_> = strangers.iter_mut().filter(|it| it.period.is_none()).collect();
         for generations in (self.beat..=window).step_by(self.beat as usize) {
+            if waiting.is_empty() {
+                break;
+            }
             moment.advance(self.beat)?;
             let sheet = Sheet::of(moment.cells()?, base, self.budget)?;
             waiting.retain_mut(|stranger| {
                 stranger.period = self.recurrence(stranger, &sheet, generations);
                 stranger.period.is_none()
             });
-            if waiting.is_empty() {
-                return Ok(true);
-            }
         }
-        Ok(false)
+        Ok(waiting.is_empty())
+    }
+
+    /// Gives each cluster that dies out to the nearest that lasts but does not repeat, if there is
+    /// one: a spaceship may have left its sparks behind, and it is not whole without them.
+    fn adopt(&self, sparks: Vec<Stranger>, lasting: &mut [Stranger]) -> Result<bool> {
+        let mut ships: Vec<_> = (lasting.iter_mut().filter(|it| it.period.is_none()))
+            .map(|ship| (Spot::bounds(ship.cells.iter().copied()), ship))
+            .collect();
+        for spark in sparks {
+            self.budget.poll()?;
+            let nearest = ships.iter_mut().min_by_key(|(body, _)| spark.cells[0].distance(*body));
+            let Some((_, ship)) = nearest else { return Ok(false) };
+            ship.marks.extend(spark.marks);
+            ship.cells.extend(spark.cells);
+        }
+        for (_, ship) in ships {
+            ship.marks.sort();
+            ship.cells.sort();
+        }
+        Ok(true)
     }
 
     fn recurrence(&self, stranger: &Stranger, sheet: &Sheet, generations: u64) -> Option<Period> {

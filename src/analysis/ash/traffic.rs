@@ -119,11 +119,8 @@ impl<'a> Traffic<'a> {
 
     /// Whether any cell next to the ship has another fate than the objects would each give it.
     fn clashes(&self, ship: &Object, others: impl Iterator<Item = &'a Object>, time: i64) -> bool {
-        let [least, most] = Spot::bounds(ship.cells(time));
-        let is_near = |spot: &Spot| {
-            (least.x - REACH..=most.x + REACH).contains(&spot.x)
-                && (least.y - REACH..=most.y + REACH).contains(&spot.y)
-        };
+        let body = Spot::bounds(ship.cells(time));
+        let is_near = |spot: &Spot| spot.distance(body) <= REACH;
         let others: Vec<_> = others
             .map(|other| neighbourhoods(other.cells(time).filter(is_near)))
             .filter(|seen| !seen.is_empty())

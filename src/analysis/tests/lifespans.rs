@@ -86,13 +86,23 @@ fn a_glider_circles_a_torus_but_not_a_box() {
 
 #[test]
 fn a_glider_is_followed_all_the_way_round() {
-    let missed = scene([(pattern("glider"), 2, 2), (pattern("block"), 24, 2)]);
+    let missed = scene([(pattern("glider"), 40, 3), (pattern("block"), 24, 2)]);
     for grid in ["T401,401", "T202,303", "T94+47,94", "K97*,97", "C97,97", "S97"] {
         let board = board(&format!("Life:{grid}"), missed.clone());
         assert_eq!(lifespan(&board, 10), Some(0), "{grid}");
     }
     let missed = scene([(pattern("lwss"), 2, 2), (pattern("block"), 2, 20)]);
     assert_eq!(lifespan(&board("Life:T701,0", missed), 10), Some(0));
+}
+
+#[test]
+fn a_spaceship_may_leave_sparks_behind() {
+    for phase in 0..16 {
+        let [schick, coe] =
+            ["schickengine", "coeship"].map(|name| after(&Board::new(pattern(name)), phase));
+        let parting = scene([(schick.cells, 0, 0), (coe.cells, 60, 0), (pattern("block"), 30, 20)]);
+        assert_eq!(lifespan(&Board::new(parting), 10), Some(0), "{phase}");
+    }
 }
 
 #[test]

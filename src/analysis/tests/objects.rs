@@ -1,7 +1,7 @@
 //! The census.
 
 use super::*;
-use crate::analysis::{apgcode, census};
+use crate::analysis::{apgcode, census, period};
 use crate::diagnostic::{Code, Result};
 
 fn count(board: &Board) -> Result<String> {
@@ -15,15 +15,18 @@ fn check(rule: &str, cells: Cells, expected: &str) {
 }
 
 #[test]
-fn every_object_of_the_library_counts_as_one_in_every_phase() {
+fn every_object_of_the_library_counts_as_one_in_any_phase() {
     for entry in library::all() {
         // These two are made of several still lifes.
         let Some(code) = entry.apgcode.filter(|_| !["snark", "eater3"].contains(&entry.name))
         else {
             continue;
         };
-        for phase in [0, 1, 2, 7] {
-            check("Life", after(&Board::new(entry.cells()), phase).cells, &format!("1 {code}"));
+        let mut board = Board::new(entry.cells());
+        let period = period((&board).into(), 100, &Budget::default()).unwrap().unwrap();
+        for _ in 0..period.generations.min(16) {
+            check("Life", board.cells.clone(), &format!("1 {code}"));
+            board = after(&board, 1);
         }
     }
 }
