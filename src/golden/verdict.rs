@@ -107,7 +107,7 @@ impl fmt::Display for Failure {
             Self::Expectations(count) => write!(out, "{} failed", counted(*count, "expectation")),
             Self::DidNotFail => write!(out, "it is named `.fail.life`, but it did not fail"),
             Self::NoGoldenFile => write!(out, "it has no golden file"),
-            Self::GoldenFile => write!(out, "its golden file is out of reach"),
+            Self::GoldenFile => write!(out, "its golden file cannot be read or written"),
             Self::Differs { only_in: None, .. } => {
                 write!(out, "the output differs from the golden file")
             }
