@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Species;
+use super::{Ash, Species};
 use crate::analysis::sheet::Spot;
+use crate::pattern::Cells;
 use crate::rule::Rule;
 
 /// Species that repeat on the open plane. Knowing one saves time and never changes an answer.
@@ -14,6 +15,8 @@ pub struct Bestiary {
     rules: Option<[Rule; 2]>,
     by_first_phase: FxHashMap<Vec<Spot>, Arc<Species>>,
     cells: usize,
+    /// The board that settled last, and its objects, since a census of it is likely to follow.
+    settled: Option<(Cells, Ash)>,
 }
 
 /// A bestiary that holds more cells than this starts afresh.
@@ -25,6 +28,16 @@ impl Bestiary {
         if self.rules != Some(rules) || self.cells > MOST_CELLS {
             *self = Self { rules: Some(rules), ..Self::default() };
         }
+    }
+
+    /// The objects must have been told at a glance, and be all that these cells ever become.
+    pub(super) fn note_settled(&mut self, cells: Cells, ash: Ash) {
+        self.settled = Some((cells, ash));
+    }
+
+    pub(super) fn take_settled(&mut self, cells: &Cells) -> Option<Ash> {
+        let settled = self.settled.take();
+        settled.filter(|(known, _)| known.root().id() == cells.root().id()).map(|(_, ash)| ash)
     }
 
     /// The cells must be in reading order, and counted from the first.

@@ -7,7 +7,7 @@
 //! Once the [`Bestiary`] knows the common species, a *glance* at one generation is enough for most
 //! boards: each cluster of live cells is looked up, and nothing is stepped.
 
-use super::{Ash, Bestiary, Object, Species, chart};
+use super::{Ash, Bestiary, Object, Species, Traffic, chart};
 use crate::analysis::moment::Moment;
 use crate::analysis::sheet::{Sheet, Spot};
 use crate::analysis::{Period, Subject};
@@ -56,15 +56,35 @@ impl<'a> Surveyor<'a> {
         if window == GLANCE { self.glance(moment.cells()?) } else { self.watch(moment, window) }
     }
 
+    /// Notes that the board is settled for good from this moment, as a later ash describes.
+    pub fn remember(&mut self, moment: &mut Moment, ash: Ash) -> Result<()> {
+        if !ash.was_watched && moment.time().is_multiple_of(self.beat) {
+            self.bestiary.note_settled(moment.cells()?.clone(), ash);
+        }
+        Ok(())
+    }
+
+    /// The objects of a board that is settled for good, if they can be had without stepping it.
+    /// They may be in another phase and place.
+    pub fn recall(&mut self, cells: &Cells) -> Result<Option<Ash>> {
+        if let Some(ash) = self.bestiary.take_settled(cells).filter(|ash| ash.grid == self.grid) {
+            return Ok(Some(ash));
+        }
+        let Some(ash) = self.glance(cells)? else { return Ok(None) };
+        let clash = Traffic::new(&ash, self.budget)?.next_clash(self.budget)?;
+        Ok(clash.is_none().then_some(ash))
+    }
+
     /// The objects on an unbounded board, if each is of a known species with a short period.
-    pub fn glance(&self, cells: &Cells) -> Result<Option<Ash>> {
+    fn glance(&self, cells: &Cells) -> Result<Option<Ash>> {
         if !self.grid.is_unbounded() {
             return Ok(None);
         }
         let base = Sheet::base_for(cells, &self.grid);
         let mut rest = Sheet::of(cells, &base, self.budget)?;
-        self.afford_clusters(cells.root().population())?;
-        let (mut objects, mut shape) = (Vec::new(), Vec::new());
+        let population = cells.root().population();
+        self.afford_clusters(population)?;
+        let (mut objects, mut shape) = (Vec::with_capacity(population as usize / 4), Vec::new());
         while chart::take_cluster(&mut rest, &self.grid, &mut shape, self.budget)? {
             match self.known(&mut shape, MEDIUM) {
                 Some(object) => objects.push(object),

@@ -55,9 +55,7 @@ pub fn census(subject: Subject, bestiary: &mut Bestiary, budget: &Budget) -> Res
 
 fn ash_of(subject: Subject, bestiary: &mut Bestiary, budget: &Budget) -> Result<Ash> {
     let mut surveyor = Surveyor::new(subject, bestiary, budget)?;
-    if let Some(ash) = surveyor.glance(subject.cells)?
-        && Traffic::new(&ash, budget)?.next_clash(budget)?.is_none()
-    {
+    if let Some(ash) = surveyor.recall(subject.cells)? {
         return Ok(ash);
     }
     // A glider that is about to hit something may be shuttling inside one object of a long period.

@@ -78,6 +78,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(&mut self) -> Result<Option<Moment>> {
+        let mut lap = None;
         loop {
             self.budget.poll()?;
             let (time, population) = (self.timeline.now.time(), self.timeline.now.population()?);
@@ -98,10 +99,12 @@ impl Search<'_> {
                 Verdict::ClashIn(wait) if wait >= LONG && time + wait >= self.limit => {
                     return Ok(None);
                 }
-                Verdict::Circling(lap) if time >= self.limit => return self.follow_lap(lap),
-                _ if is_last_chance => return Ok(None),
-                Verdict::ClashIn(wait) => stride += wait - wait % stride,
+                Verdict::ClashIn(wait) if !is_last_chance => stride += wait - wait % stride,
+                Verdict::Circling(length) if time >= self.limit => lap = Some(length),
                 _ => {}
+            }
+            if is_last_chance {
+                return self.follow_lap(lap);
             }
             if (time..time + stride).contains(&self.limit) {
                 self.near_limit = Some(self.timeline.now.clone());
@@ -116,13 +119,16 @@ impl Search<'_> {
         let mut verdict = Verdict::Restless;
         for &window in windows {
             match verdict {
-                Verdict::SettledSince(_) | Verdict::Circling(_) => break,
                 Verdict::ClashIn(wait) if wait >= window => continue,
+                Verdict::Circling(_) if self.timeline.now.time() < self.limit => break,
                 _ => {}
             }
-            if let Some(ash) = &self.surveyor.survey(&mut self.timeline.now, window)? {
-                let (timeline, guesses) = (&self.timeline, &self.pulse.last_change);
-                verdict = Case { ash, timeline, guesses, budget: self.budget }.judge()?;
+            let Some(ash) = self.surveyor.survey(&mut self.timeline.now, window)? else { continue };
+            let (timeline, guesses) = (&self.timeline, &self.pulse.last_change);
+            verdict = Case { ash: &ash, timeline, guesses, budget: self.budget }.judge()?;
+            if let Verdict::SettledSince(moment) = &mut verdict {
+                self.surveyor.remember(moment, ash)?;
+                break;
             }
         }
         Ok(verdict)
@@ -148,10 +154,13 @@ impl Search<'_> {
     }
 
     /// The start of the cycle, if the board is back after a lap that is short enough to wait for.
-    fn follow_lap(&mut self, lap: u64) -> Result<Option<Moment>> {
-        let is_back = lap <= self.limit.max(limits::LAP)
-            && repeats(&mut self.timeline.now, lap, self.budget)?;
-        is_back.then(|| self.start_of_cycle(lap)).transpose()
+    fn follow_lap(&mut self, lap: Option<u64>) -> Result<Option<Moment>> {
+        match lap.filter(|&lap| lap <= self.limit.max(limits::LAP)) {
+            Some(lap) if repeats(&mut self.timeline.now, lap, self.budget)? => {
+                self.start_of_cycle(lap).map(Some)
+            }
+            _ => Ok(None),
+        }
     }
 
     fn start_of_cycle(&self, length: u64) -> Result<Moment> {

@@ -51,8 +51,9 @@ impl Pulse {
         let has_doubled = time >= OLD_AGE && time.ilog2() > self.time.max(1).ilog2();
         self.time = time;
         match self.steady {
-            2 => &[GLANCE, SHORT],
-            4 | 8 => &[GLANCE, SHORT, MEDIUM],
+            2 => &[GLANCE],
+            3 => &[GLANCE, SHORT],
+            5 | 8 => &[GLANCE, SHORT, MEDIUM],
             steady @ 16.. if steady.is_power_of_two() => &WINDOWS,
             _ if has_doubled || self.has_slow_rhythm() => &WINDOWS,
             _ => &[],

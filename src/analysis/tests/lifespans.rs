@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use proptest::prelude::*;
 
 use super::*;
-use crate::analysis::{period, until_stable};
+use crate::analysis::{census, period, until_stable};
 use crate::pattern::{Int, Orientation};
 use crate::testing::{cell_map, seeded};
 
@@ -111,7 +111,9 @@ fn a_shuttling_glider_is_part_of_an_oscillator() {
         for phase in [0, 31] {
             let cells = after(&Board::new(relay(extra)), phase).cells.shifted(&Point::new(9, 9));
             assert_eq!(lifespan(&Board::new(cells.clone()), 10), Some(0));
-            assert_eq!(lifespan(&board("Life:P200,200", cells), 10), Some(0));
+            for rule in ["Life:P200,200", "Life:T201,201"] {
+                assert_eq!(lifespan(&board(rule, cells.clone()), 10), Some(0), "{rule}");
+            }
         }
     }
     assert_eq!(in_life(relay(7)), Some(0));
@@ -133,14 +135,24 @@ fn history(board: &Board) -> impl Iterator<Item = Spots> {
     })
 }
 
-/// On a finite grid, objects repeat from the first state that ever comes again.
-fn first_state_to_recur(board: &Board) -> u64 {
+/// On a finite grid, objects repeat from the first state that ever comes again. That time and the
+/// length of the cycle, if both are over within `horizon`.
+fn first_cycle(board: &Board, horizon: u64) -> Option<(u64, u64)> {
     let mut seen = HashMap::new();
     let parity = |time: u64| board.rule.strobes() && time % 2 == 1;
-    (0..)
-        .zip(history(board))
-        .find_map(|(time, cells)| seen.insert((parity(time), cells), time))
-        .unwrap()
+    (0..horizon).zip(history(board)).find_map(|(time, cells)| {
+        seen.insert((parity(time), cells), time).map(|start| (start, time - start))
+    })
+}
+
+fn check_on_a_finite_grid(board: &Board, limit: u64) {
+    match lifespan(board, limit) {
+        Some(found) => assert_eq!(first_cycle(board, 1 << 20).unwrap().0, found),
+        None => assert!(
+            first_cycle(board, limit + 1001)
+                .is_none_or(|(start, length)| start > limit || length > 1000)
+        ),
+    }
 }
 
 /// Parts the board at `horizon` along wide gaps, runs each part backwards by its own period, and
@@ -205,6 +217,8 @@ const RULES: [&str; 7] =
     ["Life", "B36/S23", "B3/S2-i34q", "B36/S125", "B2/S34H", "B0123478/S01234678", "B01245/S0125"];
 const GRIDS: [&str; 9] =
     ["P9,8", "P20,20", "T8,8", "T13,9", "T24,24", "T12+3,10", "K10*,12", "C10,9", "S11"];
+/// Grids that hold any crossroads.
+const ROOMS: [&str; 5] = ["T47,47", "T48,64", "T50+25,50", "K48*,48", "P60,50"];
 
 proptest! {
     #![proptest_config(seeded(60))]
@@ -221,11 +235,27 @@ proptest! {
 
     #[test]
     fn finite_grids_settle_as_defined(cells in soup(8), rule in 0..RULES.len(), grid in 0..GRIDS.len()) {
-        let board = board(&format!("{}:{}", RULES[rule], GRIDS[grid]), cells);
-        if let Some(found) = lifespan(&board, 3000) {
-            prop_assert_eq!(found, first_state_to_recur(&board));
-        } else {
-            prop_assert!(history(&board).take(1500).collect::<BTreeSet<_>>().len() > 1000);
-        }
+        check_on_a_finite_grid(&board(&format!("{}:{}", RULES[rule], GRIDS[grid]), cells), 300);
+    }
+
+    #[test]
+    fn near_misses_on_finite_grids_settle_as_defined(cells in crossroads(), grid in 0..ROOMS.len()) {
+        check_on_a_finite_grid(&board(&format!("Life:{}", ROOMS[grid]), cells), 300);
+    }
+
+    #[test]
+    fn the_census_of_a_soup_is_the_same_however_it_is_reached(cells in soup(7), rule in 0..RULES.len()) {
+        let (board, budget) = (board(RULES[rule], cells), Budget::default());
+        with_any_bestiary(|bestiary| {
+            let end = until_stable((&board).into(), 300, bestiary, &budget).unwrap();
+            let settled = board.later(end.cells, &end.generations.into());
+            let mut count = |board: &Board| census(board.into(), bestiary, &budget).unwrap();
+            end.is_stable.then(|| {
+                let at_once = count(&settled);
+                assert_eq!(at_once, count(&settled));
+                assert_eq!(at_once, count(&after(&settled, 601)));
+                at_once
+            })
+        });
     }
 }
