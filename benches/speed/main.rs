@@ -109,11 +109,9 @@ fn beside_forced_engines(rows: impl Iterator<Item = Row>) -> Result<()> {
 
 /// A time only counts if everyone reached the same population.
 fn agree(row: &Row, outcomes: [&Option<Outcome>; 4]) -> Result<()> {
-    let populations: Vec<_> =
-        outcomes.into_iter().flatten().filter_map(|outcome| outcome.population).collect();
-    if row.is_stepping()
-        && (populations.len() < 2 || populations.iter().any(|&count| count != populations[0]))
-    {
+    let populations: Vec<_> = outcomes.into_iter().flatten().map(|it| it.population).collect();
+    let is_like_the_first = |count: &Option<u128>| count.is_some() && *count == populations[0];
+    if row.is_stepping() && !populations.iter().all(is_like_the_first) {
         return Err(format!("{}: the populations are {populations:?}", row.name).into());
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Running programs in turn, and keeping each one's best time.
+//! Running programs in turn, and keeping each one's median time.
 
 use std::fs;
 use std::process::Command;
@@ -6,9 +6,12 @@ use std::time::Instant;
 
 use crate::Result;
 
-/// A program runs again until it has had this many seconds or this many runs.
-const SECONDS_EACH: f64 = 2.5;
-const MOST_RUNS: usize = 30;
+/// A program runs again until it has had this many seconds and at least the fewest runs.
+const SECONDS_EACH: f64 = 1.5;
+const FEWEST_RUNS: usize = 3;
+const MOST_RUNS: usize = 101;
+/// A run this long evens out the machine's noise by itself.
+const LONG_RUN: f64 = 8.0;
 /// lifelib's HashLife prints its population modulo this, so all are compared that way.
 const MODULUS: u128 = 1_073_741_827;
 
@@ -53,27 +56,49 @@ pub fn race<const N: usize>(teams: [Vec<Entrant>; N]) -> Result<[Option<Outcome>
     for (team, entrants) in teams.iter().enumerate() {
         for entrant in entrants {
             match entrant.first_run() {
-                Ok(outcome) => runners.push((team, entrant, outcome.seconds, outcome)),
+                Ok(first) => {
+                    runners.push(Runner { team, entrant, times: vec![first.seconds], first })
+                }
                 Err(_) if entrant.may_fail => {}
                 Err(error) => return Err(error),
             }
         }
     }
     for _ in 1..MOST_RUNS {
-        for (_, entrant, spent, best) in runners.iter_mut().filter(|runner| runner.2 < SECONDS_EACH)
-        {
-            let seconds = match run(&entrant.command) {
-                Err(_) if entrant.may_fail => SECONDS_EACH,
+        for runner in runners.iter_mut().filter(|runner| runner.is_due()) {
+            runner.times.push(match run(&runner.entrant.command) {
+                Err(_) if runner.entrant.may_fail => f64::INFINITY,
                 finished => finished?.0,
-            };
-            *spent += seconds;
-            best.seconds = best.seconds.min(seconds);
+            });
         }
     }
     Ok(std::array::from_fn(|team| {
-        let outcomes = runners.iter().filter(|runner| runner.0 == team).map(|runner| &runner.3);
-        outcomes.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).cloned()
+        let outcomes = runners.iter().filter(|runner| runner.team == team).map(Runner::outcome);
+        outcomes.min_by(|a, b| a.seconds.total_cmp(&b.seconds))
     }))
+}
+
+struct Runner<'a> {
+    team: usize,
+    entrant: &'a Entrant,
+    first: Outcome,
+    times: Vec<f64>,
+}
+
+impl Runner<'_> {
+    fn is_due(&self) -> bool {
+        self.times.iter().sum::<f64>() < SECONDS_EACH
+            || self.times.len() < FEWEST_RUNS && self.first.seconds < LONG_RUN
+    }
+
+    fn outcome(&self) -> Outcome {
+        Outcome { seconds: median(self.times.clone()), ..self.first.clone() }
+    }
+}
+
+pub fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    f64::midpoint(times[(times.len() - 1) / 2], times[times.len() / 2])
 }
 
 /// The seconds that a command takes, and its output.

@@ -90,9 +90,19 @@ pub fn standard() -> Vec<Row> {
     rows
 }
 
-/// Other sizes and another seed, to show that nothing depends on powers of two.
+/// Other sizes and another seed, to show that nothing depends on powers of two; and a short step
+/// of a large regular pattern, which is the hardest case for the choice of engine.
 pub fn nearby() -> Vec<Row> {
-    soups((1000, 1000), (4001, 3999), 2)
+    let mut rows = soups((1000, 1000), (4001, 3999), 2);
+    rows.push(Row {
+        name: "metapixel-galaxy, 500".into(),
+        target: "-",
+        input: Input::Collection("HashLife/metapixel-galaxy.mc.gz"),
+        work: Work::Step(500),
+        algorithms: &["HashLife"],
+        engines: &["hash"],
+    });
+    rows
 }
 
 fn soups(small: (u64, u64), large: (u64, u64), seed: u64) -> Vec<Row> {
@@ -104,8 +114,10 @@ fn soups(small: (u64, u64), large: (u64, u64), seed: u64) -> Vec<Row> {
                target,
                algorithms,
                engines| {
-        // lifelib can only make a torus whose sides are powers of two.
-        let engines: &[&str] = if grid == ":T" && !width.is_power_of_two() { &[] } else { engines };
+        // The target is set against lifelib, whose tori must have sides that are powers of two.
+        let lacks_peer = grid == ":T" && !width.is_power_of_two();
+        let (engines, target): (&[&str], _) =
+            if lacks_peer { (&[], "-") } else { (engines, target) };
         let name = format!("{kind} {width}×{height}, {thousands},000");
         let input = Input::Soup(Soup { width, height, seed, rule, grid });
         Row { name, target, input, work: Work::Step(thousands * 1000), algorithms, engines }

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::race::{Entrant, race};
+use crate::race::{Entrant, median, race};
 use crate::{LIFE, Result, heading, seconds, time};
 
 pub fn table() -> Result<()> {
@@ -18,12 +18,12 @@ pub fn table() -> Result<()> {
     row("1,000 small golden tests", golden_tests(1000)?, "about 1 s");
     let small = "board b add pattern glider\nstep board b 4\nboard b\n";
     row("From save to diff, small script", save_to_diff(small)?, "under 100 ms");
-    let slow = "board b size 4096 4096\nboard b edges wrap\nboard b random\nstep board b 150_000\n";
+    let slow = "board b size 4096 4096\nboard b edges wrap\nboard b random\nstep board b 300_000\n";
     row("From save to diff, after a step of about 10 s", save_to_diff(slow)?, "under 100 ms");
     Ok(())
 }
 
-fn best(arguments: &[&str]) -> Result<f64> {
+fn timed(arguments: &[&str]) -> Result<f64> {
     let [outcome] = race([vec![Entrant::new(LIFE, arguments)]])?;
     Ok(seconds(&outcome))
 }
@@ -34,7 +34,7 @@ fn statements(count: usize) -> Result<f64> {
         "long.life",
         format!("let n = 0\nboard 0 size 8 8\nboard 0 random\n{}", five.repeat(count / 5)),
     )?;
-    best(&["run", "long.life"])
+    timed(&["run", "long.life"])
 }
 
 fn golden_tests(count: usize) -> Result<f64> {
@@ -45,7 +45,7 @@ fn golden_tests(count: usize) -> Result<f64> {
         fs::write(format!("golden/{seed}.life"), script)?;
     }
     crate::race::run(&Entrant::new(LIFE, &["test", "--bless", "golden"]).command)?;
-    best(&["test", "golden"])
+    timed(&["test", "golden"])
 }
 
 /// The median of several edits to the line after `script`.
@@ -70,10 +70,9 @@ fn save_to_diff(script: &str) -> Result<f64> {
         let start = Instant::now();
         save(edit)?;
         shown(edit)?;
-        delays.push(start.elapsed());
+        delays.push(start.elapsed().as_secs_f64());
     }
     watch.kill()?;
     watch.wait()?;
-    delays.sort();
-    Ok(delays[delays.len() / 2].as_secs_f64())
+    Ok(median(delays))
 }
