@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use dashu_int::ops::BitTest;
 use rustc_hash::FxHashMap;
 
-use super::{Board, bytes_held};
+use super::Board;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::pattern::{Cells, Int, Rect};
+use crate::pattern::{Cells, Int, Rect, bytes_held};
 use crate::rule::{Grid, Rule};
 
 /// Results of steps, found by the content of the board. Clones share one store.

@@ -3,7 +3,6 @@
 mod cache;
 mod history;
 mod life;
-mod memory;
 mod notes;
 mod paste;
 mod piece;
@@ -15,7 +14,6 @@ mod torus;
 
 pub use cache::{Arrival, Goal, StepCache};
 pub use life::{Life, Warnings, check_grid};
-pub use memory::bytes_held;
 pub use notes::Notes;
 pub use paste::Paste;
 pub use piece::Piece;

@@ -14,12 +14,16 @@ use super::open::Open;
 use super::stepper::Stepper;
 use crate::budget::{Budget, EngineKind};
 use crate::diagnostic::Result;
-use crate::pattern::{Cells, Int, Point};
-use crate::rule::Grid;
+use crate::pattern::{Cells, Int, Point, TILE};
+use crate::rule::{Edges, Grid};
 
-/// Cell updates in the dense engine that take as long as a hop: for the hop, and for each tile.
-const HOP_COST: u64 = 1 << 20;
-const HOP_COST_PER_TILE: u64 = 1 << 18;
+/// Cell updates in the dense engine that take as long as a hop, as each of its tiles, and as a
+/// generation of such a tile.
+const HOP_COST: f64 = 4e6;
+const HOP_COST_PER_TILE: f64 = 1e6;
+const TILE_GENERATION_COST: f64 = 8e3;
+/// Dense generations that take as long as moving a board in and out.
+const CONVERSION_GENERATIONS: f64 = 64.0;
 /// Cell updates between two looks for a cycle, and the fewest generations between them.
 const CELLS_IN_A_SPELL: u64 = 1 << 22;
 const SHORTEST_SPELL: u64 = 240;
@@ -41,10 +45,10 @@ impl Bounded {
         Self { grid: *grid, form: Form::Tree(cells) }
     }
 
-    pub fn cells(&self) -> Cells {
+    pub fn cells(&self, budget: &Budget) -> Result<Cells> {
         match &self.form {
-            Form::Tree(cells) => cells.clone(),
-            Form::Dense(dense) => dense.cells(),
+            Form::Tree(cells) => Ok(cells.clone()),
+            Form::Dense(dense) => dense.cells(budget),
         }
     }
 
@@ -59,12 +63,8 @@ impl Bounded {
         if let Form::Tree(cells) = &mut self.form {
             hop_while_sparse(cells, &self.grid, clock, stepper)?;
             if !clock.is_done() {
-                self.form = Form::Dense(Box::new(Dense::new(
-                    cells,
-                    stepper,
-                    &self.grid,
-                    clock.budget.threads,
-                )));
+                self.form =
+                    Form::Dense(Box::new(Dense::new(cells, stepper, &self.grid, clock.budget)?));
             }
         }
         match &mut self.form {
@@ -102,7 +102,7 @@ fn hop_while_sparse(
     let budget = clock.budget;
     let mut open = Open::new(Cells::default());
     let mut cycle = Cycle::<Cells>::new();
-    while !clock.is_done() && !suits_dense(cells, grid, stepper, budget)? {
+    while !clock.is_done() && !suits_dense(cells, grid, stepper, clock)? {
         if cells.is_empty() {
             clock.tick(clock.left().clone());
             break;
@@ -111,7 +111,7 @@ fn hop_while_sparse(
         let (generations, silent) = (Int::from(reach), budget.silent());
         open.set_cells(surrounded);
         open.advance(&mut Clock::new(&generations, clock.odd, &silent), stepper)?;
-        let stepped = open.cells();
+        let stepped = open.cells(budget)?;
         *cells = stepped.cropped(&ghosts::interior(grid, &stepped.extent()));
         clock.tick(generations);
 
@@ -120,7 +120,8 @@ fn hop_while_sparse(
             && let Some(drift) = drift(earlier, cells, grid, budget)?
         {
             let laps = clock.left() / &period;
-            *cells = cells.shifted(&Point::new(drift.x * &laps, drift.y * &laps));
+            *cells =
+                ghosts::carried(cells, grid, Point::new(drift.x * &laps, drift.y * &laps), budget)?;
             clock.tick(laps * period);
         }
         cycle.note(cells, clock.left());
@@ -128,28 +129,32 @@ fn hop_while_sparse(
     Ok(())
 }
 
-/// How far the same cells have moved, if only along an infinite side.
+/// How far the same cells have moved, if they could go on doing so for ever.
 fn drift(earlier: &Cells, now: &Cells, grid: &Grid, budget: &Budget) -> Result<Option<Point>> {
     if earlier.root().population() != now.root().population() {
         return Ok(None);
     }
     let drift = &now.bounds().corner() - &earlier.bounds().corner();
-    let is_free =
-        (grid.width.is_none() || drift.x.is_zero()) && (grid.height.is_none() || drift.y.is_zero());
+    let is_free = grid.edges == Edges::WRAP
+        || (grid.width.is_none() || drift.x.is_zero())
+            && (grid.height.is_none() || drift.y.is_zero());
     Ok((is_free && earlier.shifted(&drift).equals(now, budget)?).then_some(drift))
 }
 
-fn suits_dense(cells: &Cells, grid: &Grid, stepper: &Stepper, budget: &Budget) -> Result<bool> {
+fn suits_dense(cells: &Cells, grid: &Grid, stepper: &Stepper, clock: &Clock) -> Result<bool> {
     let Some(size @ (width, height)) = grid.size() else { return Ok(false) };
+    let (area, tiles) = (f64::from(width) * f64::from(height), cells.root().tile_count() as f64);
+    let reach = clock.at_most(ghosts::least_reach(grid)) as f64;
+    let hop = HOP_COST + tiles * (HOP_COST_PER_TILE + reach * TILE_GENERATION_COST);
+    let dense = area * reach * (1.0 + CONVERSION_GENERATIONS / clock.at_most(u64::MAX) as f64);
     // The board, an earlier state of it, and a bitmap on the way in or out.
-    let fits = budget.afford(Dense::bytes(size, stepper).saturating_mul(3));
-    match budget.engine {
+    let fits = clock.budget.afford(Dense::bytes(size, stepper).saturating_mul(3));
+    // Hopping would take such a board even more memory, and a hundred times as long.
+    let is_well_filled = tiles * (TILE * TILE) as f64 > area / 4.0;
+    match clock.budget.engine {
         Some(EngineKind::Dense) => fits.map(|()| true),
         Some(_) => Ok(false),
-        None => {
-            let hop = HOP_COST
-                .saturating_add(cells.root().tile_count().saturating_mul(HOP_COST_PER_TILE));
-            Ok(fits.is_ok() && u64::from(width) * u64::from(height) <= hop)
-        }
+        None if dense <= hop && is_well_filled => fits.map(|()| true),
+        None => Ok(dense <= hop && fits.is_ok()),
     }
 }

@@ -5,6 +5,7 @@ use dashu_int::ops::BitTest;
 use crate::budget::Budget;
 use crate::pattern::Int;
 
+#[derive(Clone)]
 pub struct Clock<'a> {
     total: &'a Int,
     left: Int,

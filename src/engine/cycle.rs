@@ -22,6 +22,7 @@ impl<T: Clone> Cycle<T> {
     pub fn note(&mut self, state: &T, left: &Int) {
         self.looks += 1;
         if self.looks.is_power_of_two() {
+            // Frees the old state before the new one is made.
             self.earlier = None;
             self.earlier = Some((state.clone(), left.clone()));
         }

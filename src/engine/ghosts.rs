@@ -22,10 +22,7 @@ pub fn surround(cells: &Cells, grid: &Grid, most: u64, budget: &Budget) -> Resul
     let clearance = gaps.iter().filter_map(|gap| u64::try_from(gap).ok()).fold(most, u64::min);
     match grid.edges {
         Edges::Torus { shift_x: 0, shift_y: 0 } if clearance < WIDEST.min(most) => {
-            let margin = [grid.width, grid.height]
-                .into_iter()
-                .flatten()
-                .fold(WIDEST.min(most), |margin, side| margin.min(side.into()));
+            let margin = least_reach(grid).min(most);
             Ok((with_copies(cells, grid, &inside.grown(margin), budget)?, margin))
         }
         // A cell outside can be born in the last generation, too late to matter.
@@ -33,6 +30,21 @@ pub fn surround(cells: &Cells, grid: &Grid, most: u64, budget: &Budget) -> Resul
         _ if clearance > 0 => Ok((cells.clone(), clearance)),
         _ => Ok((cells.combined(Mode::Add, &ring(cells, grid, &inside, budget)?, budget)?, 1)),
     }
+}
+
+/// The generations that ghosts are good for, even with cells at the edges.
+pub fn least_reach(grid: &Grid) -> u64 {
+    let sides = [grid.width, grid.height].into_iter().flatten().map(u64::from);
+    if grid.edges == Edges::WRAP { sides.fold(WIDEST, u64::min) } else { 1 }
+}
+
+/// The cells moved any distance along an infinite side or round a plain torus.
+pub fn carried(cells: &Cells, grid: &Grid, by: Point, budget: &Budget) -> Result<Cells> {
+    let reduced = |by: Int, side: Option<u32>| side.map_or(by.clone(), |side| by % Int::from(side));
+    let moved = cells.shifted(&Point::new(reduced(by.x, grid.width), reduced(by.y, grid.height)));
+    let inside = interior(grid, &moved.bounds());
+    let longest_side = grid.width.max(grid.height).unwrap_or(0);
+    Ok(with_copies(&moved, grid, &inside.grown(longest_side), budget)?.cropped(&inside))
 }
 
 /// The grid's rectangle, taking its infinite sides from `open`.

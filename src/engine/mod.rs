@@ -110,8 +110,8 @@ impl Run {
 
     pub fn cells(&mut self) -> Result<Cells> {
         Ok(self.stepper.ageing.decode(match &self.space {
-            Space::Open(open) => open.cells(),
-            Space::Bounded(bounded) => bounded.cells(),
+            Space::Open(open) => open.cells(&self.budget)?,
+            Space::Bounded(bounded) => bounded.cells(&self.budget)?,
         }))
     }
 

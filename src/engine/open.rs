@@ -12,8 +12,8 @@ use super::kernel::Kernel;
 use super::stepper::Stepper;
 use super::tiled::{Population, Tiled};
 use crate::budget::{Budget, EngineKind};
-use crate::diagnostic::Result;
-use crate::pattern::{Cells, Int};
+use crate::diagnostic::{Code, Result};
+use crate::pattern::{Cells, Int, Node, bytes_held};
 
 /// Work that is over before a trial could pay for itself.
 const TRIVIAL: f64 = 2e6;
@@ -25,6 +25,8 @@ const HEAD_START: f64 = 1e8;
 const FIRST_LEAP: usize = 4;
 /// The longest spell for tiles, which is how often they report progress.
 const LONGEST_SPELL: f64 = 5e7;
+/// A tree that would make more tiles than this can only be a regular one.
+const MOST_UNPACKED: f64 = (1 << 24) as f64;
 
 pub struct Open {
     form: Form,
@@ -38,6 +40,15 @@ pub struct Open {
 enum Form {
     Tree(Cells),
     Tiles(Box<Tiled>),
+}
+
+/// What HashLife may use.
+struct Stake {
+    /// How far it may fall behind an engine that takes `rate` for a generation.
+    credit: f64,
+    rate: f64,
+    /// Bytes.
+    room: usize,
 }
 
 /// A copy starts with nothing learnt, so that it is cheap.
@@ -65,10 +76,10 @@ impl Open {
         (self.hashlife, self.longest) = (None, FIRST_LEAP);
     }
 
-    pub fn cells(&self) -> Cells {
+    pub fn cells(&self, budget: &Budget) -> Result<Cells> {
         match &self.form {
-            Form::Tree(cells) => cells.clone(),
-            Form::Tiles(tiled) => tiled.cells(),
+            Form::Tree(cells) => Ok(cells.clone()),
+            Form::Tiles(tiled) => tiled.cells(budget),
         }
     }
 
@@ -80,82 +91,128 @@ impl Open {
     }
 
     pub fn advance(&mut self, clock: &mut Clock, stepper: &Stepper) -> Result<()> {
+        let budget = clock.budget;
         let (mut spent, mut next_trial) = (0.0, 0.0);
         while !clock.is_done() {
-            let forced = clock.budget.engine;
-            if forced == Some(EngineKind::HashLife) || !self.fits_in_tiles(stepper, clock.budget) {
-                if forced == Some(EngineKind::Tiled) {
-                    return Err(clock.budget.out_of_memory());
+            let room = budget.max_memory as f64 - self.tile_bytes(stepper);
+            if budget.engine == Some(EngineKind::HashLife) || room < 0.0 {
+                if budget.engine == Some(EngineKind::Tiled) {
+                    return Err(budget.out_of_memory());
                 }
-                return self.hash(clock, f64::INFINITY, 0.0, stepper);
+                return self.hash_to_the_end(clock, stepper);
             }
-            let rate = self.tile_rate(stepper, clock.budget);
-            let (ahead, conversion) =
-                (rate * roughly(clock.left()), self.leaf_count() * CONVERSION);
-            if forced != Some(EngineKind::Tiled)
+            let rate = self.tile_rate(stepper, budget);
+            if budget.engine != Some(EngineKind::Tiled)
                 && spent >= next_trial
-                && let Some(credit) = trial_credit(ahead, spent, conversion)
+                && let Some(credit) = self.trial_credit(rate * roughly(clock.left()), spent)
             {
-                self.hash(clock, credit, rate, stepper)?;
-                next_trial = 2.0 * spent + 4.0 * conversion + TRIVIAL;
+                // Cells that are still a tree take none of the memory that tiles would.
+                let room = if self.is_tree() { budget.max_memory } else { room as usize };
+                self.trial(clock, Stake { credit, rate, room }, stepper)?;
+                next_trial = 2.0 * spent + 4.0 * self.leaf_count() * CONVERSION + TRIVIAL;
                 continue;
             }
             let spell = if spent < next_trial { next_trial - spent } else { spent + TRIVIAL }
                 .min(LONGEST_SPELL);
+            // What HashLife has learnt is only worth keeping while there is room for both.
+            self.hashlife.take_if(|hashlife| 2.0 * hashlife.bytes() as f64 > room);
             self.run_tiles(clock, spell, stepper)?;
             spent += spell;
         }
         Ok(())
     }
 
+    /// What a trial may lose, if one is worth making. Tiles have had `spent` and would need `ahead`.
+    fn trial_credit(&self, ahead: f64, spent: f64) -> Option<f64> {
+        let conversion = self.leaf_count() * CONVERSION;
+        // The further the horizon, the more a trial stands to win. But chaos settles, and then tiles
+        // need much less than it seemed, so the stake also has to grow with what they have had.
+        let stake = ahead / 128.0;
+        let head_start = (ahead / 1024.0).clamp(TRIVIAL / 4.0, HEAD_START);
+        match &self.form {
+            _ if ahead + conversion < TRIVIAL => None,
+            Form::Tiles(_) => {
+                let allowed = conversion + if spent == 0.0 { head_start } else { spent };
+                (stake > conversion).then_some(stake.min(allowed))
+            }
+            Form::Tree(cells) => {
+                // HashLife takes in a shared node once, where tiles unpack it every time.
+                let import = (bytes_held([cells]) / Node::LEAF_BYTES) as f64 * CONVERSION;
+                let saved = (conversion - import).max(0.0);
+                let credit = stake.min(import + head_start + spent) + saved / 4.0;
+                (ahead + saved > 8.0 * import).then_some(credit)
+            }
+        }
+    }
+
     fn run_tiles(&mut self, clock: &mut Clock, spell: f64, stepper: &Stepper) -> Result<()> {
         if let Form::Tree(cells) = &self.form {
-            let tiled =
-                Tiled::new(cells, stepper.planes()).ok_or_else(|| clock.budget.out_of_memory())?;
-            self.form = Form::Tiles(Box::new(tiled));
+            self.form = Form::Tiles(Box::new(Tiled::new(cells, stepper.planes(), clock.budget)?));
         }
-        if let Form::Tiles(tiled) = &mut self.form {
-            // What HashLife has learnt is only worth keeping while there is room for both.
-            let bytes = tiled.tile_count() * Tiled::tile_bytes(stepper.planes());
-            self.hashlife
-                .take_if(|hashlife| hashlife.bytes() + 2 * bytes > clock.budget.max_memory);
-            tiled.advance(clock, spell, stepper)?;
+        match &mut self.form {
+            Form::Tiles(tiled) => tiled.advance(clock, spell, stepper),
+            Form::Tree(_) => Ok(()),
+        }
+    }
+
+    fn hash_to_the_end(&mut self, clock: &mut Clock, stepper: &Stepper) -> Result<()> {
+        let budget = clock.budget;
+        if !self.is_tree() {
+            self.hashlife = None;
+        }
+        // There is no way back, so the other forms of the cells give up their memory.
+        let cells = self.cells(budget)?;
+        self.form = Form::Tree(Cells::default());
+        let stake = Stake { credit: f64::INFINITY, rate: 0.0, room: budget.max_memory };
+        self.hash(cells, clock, stake, stepper)
+    }
+
+    /// A trial that runs out of memory is only lost.
+    fn trial(&mut self, clock: &mut Clock, stake: Stake, stepper: &Stepper) -> Result<()> {
+        match self.hash(self.cells(clock.budget)?, clock, stake, stepper) {
+            Err(problem) if problem.code == Code::Memory => {
+                (self.hashlife, self.longest) = (None, FIRST_LEAP);
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Runs HashLife until it has lost its stake. After an error, the clock and the cells are as before.
+    fn hash(
+        &mut self,
+        cells: Cells,
+        clock: &mut Clock,
+        stake: Stake,
+        stepper: &Stepper,
+    ) -> Result<()> {
+        let Stake { mut credit, rate, room } = stake;
+        let budget = Budget { max_memory: room, ..clock.budget.clone() };
+        let hashlife =
+            self.hashlife.get_or_insert_with(|| Box::new(HashLife::new(stepper.planes())));
+        hashlife.load(cells, &budget)?;
+        let mut ahead = clock.clone();
+        while !ahead.is_done() {
+            // Short leaps come first, while the pattern is small, and each is at most twice the last.
+            let exponent = ahead.left().trailing_zeros().unwrap_or(0).min(self.longest);
+            let leap = Int::ONE << exponent;
+            credit += if rate > 0.0 { rate * roughly(&leap) } else { 0.0 };
+            if !hashlife.leap(exponent, ahead.odd, &mut credit, stepper, &budget)? {
+                self.longest = FIRST_LEAP;
+                break;
+            }
+            ahead.tick(leap);
+            self.longest = self.longest.max(exponent + 1);
+        }
+        if ahead.left() != clock.left() {
+            self.form = Form::Tree(hashlife.cells(&budget)?);
+            *clock = ahead;
         }
         Ok(())
     }
 
-    /// Runs HashLife until it is `credit` behind an engine that takes `rate` for a generation.
-    fn hash(
-        &mut self,
-        clock: &mut Clock,
-        mut credit: f64,
-        rate: f64,
-        stepper: &Stepper,
-    ) -> Result<()> {
-        let cells = self.cells();
-        if credit.is_infinite() {
-            self.form = Form::Tree(cells.clone());
-        }
-        let hashlife =
-            self.hashlife.get_or_insert_with(|| Box::new(HashLife::new(stepper.planes())));
-        hashlife.load(&cells);
-        let mut has_moved = false;
-        while !clock.is_done() {
-            // Short leaps come first, while the pattern is small, and each is at most twice the last.
-            let exponent = clock.left().trailing_zeros().unwrap_or(0).min(self.longest);
-            let leap = Int::ONE << exponent;
-            credit += if rate > 0.0 { rate * roughly(&leap) } else { 0.0 };
-            if !hashlife.leap(exponent, clock.odd, &mut credit, stepper, clock.budget)? {
-                self.longest = FIRST_LEAP;
-                break;
-            }
-            clock.tick(leap);
-            (self.longest, has_moved) = (self.longest.max(exponent + 1), true);
-        }
-        if has_moved {
-            self.form = Form::Tree(hashlife.cells(clock.budget)?);
-        }
-        Ok(())
+    fn is_tree(&self) -> bool {
+        matches!(self.form, Form::Tree(_))
     }
 
     /// Roughly how many quadtree tiles the cells take.
@@ -166,14 +223,14 @@ impl Open {
         }
     }
 
-    fn fits_in_tiles(&self, stepper: &Stepper, budget: &Budget) -> bool {
-        let most = budget.max_memory / Tiled::tile_bytes(stepper.planes());
+    /// The memory that the cells take, or would take, in tiles.
+    fn tile_bytes(&self, stepper: &Stepper) -> f64 {
+        let count = self.leaf_count() * Tiled::TILES_PER_LEAF;
+        let bytes = |count: f64| count * Tiled::tile_bytes(stepper.planes()) as f64;
         match &self.form {
-            Form::Tree(cells) => {
-                cells.is_listable()
-                    && self.leaf_count() * Tiled::TILES_PER_LEAF <= most.min(1 << 24) as f64
-            }
-            Form::Tiles(tiled) => tiled.tile_count() <= most,
+            Form::Tree(cells) if !cells.is_listable() || count > MOST_UNPACKED => f64::INFINITY,
+            Form::Tree(_) => bytes(count),
+            Form::Tiles(tiled) => bytes(tiled.tile_count() as f64),
         }
     }
 
@@ -185,19 +242,5 @@ impl Open {
         };
         awake * Tiled::tile_cost(stepper)
             / Tiled::threads_for(awake as usize, stepper, budget) as f64
-    }
-}
-
-/// What a trial may lose, if one is worth making. Tiles have had `spent` and would need `ahead`.
-fn trial_credit(ahead: f64, spent: f64, conversion: f64) -> Option<f64> {
-    // The further the horizon, the more a trial stands to win. But chaos settles, and then tiles
-    // need much less than it seemed, so the stake also has to grow with what they have had.
-    let stake = ahead / 128.0;
-    if spent == 0.0 {
-        let head_start = (ahead / 1024.0).clamp(TRIVIAL / 4.0, HEAD_START);
-        (ahead > TRIVIAL + 8.0 * conversion).then(|| stake.min(conversion + head_start))
-    } else {
-        // By now the cells are in tiles, and have to be moved out first.
-        (ahead > TRIVIAL && stake > conversion).then(|| stake.min(conversion + spent))
     }
 }

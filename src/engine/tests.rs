@@ -1,11 +1,13 @@
 //! Every engine and kernel against the naive stepper.
 
+use std::sync::Arc;
+
 use proptest::prelude::*;
 
 use super::*;
 use crate::budget::EngineKind;
 use crate::diagnostic::Code;
-use crate::pattern::{Mode, Point};
+use crate::pattern::{Mode, Node, Point, Tile, bytes_held};
 use crate::rule::{CENTRE, Edges, Neighbours, Twist};
 use crate::testing::{cell_map, seeded};
 
@@ -171,7 +173,14 @@ proptest! {
     fn large_boards_agree_on_any_number_of_threads(seed: u64, width in 300..700_u32, height in 260..600_u32, wrap: bool, threads in 2..5_usize) {
         let grid = Grid::sized(width, height, if wrap { Edges::WRAP } else { Edges::Dead });
         let cells = noise(width.into(), height.into(), seed);
-        for (grid, steps) in [(grid, 250), (Grid::UNBOUNDED, 200)] {
+        // Tiles of eight copies are enough for threads even with the widest vectors.
+        let doubled = |cells: &Cells, x, y| cells.combined(Mode::Add, &cells.shifted(&Point::new(x, y)), &Budget::default()).unwrap();
+        let copies = doubled(&doubled(&doubled(&cells, 701, 3), 5, 601), 1403, 7);
+        let stepper = Stepper::new(&Rule::LIFE, Kernel::widest(usize::MAX));
+        let awake = (8 * width * height / (56 * 24)) as usize;
+        let shares = tiled::Tiled::threads_for(awake, &stepper, &Budget { threads, ..Budget::default() });
+        prop_assert!(shares > 1);
+        for (grid, cells, steps) in [(grid, cells, 450), (Grid::UNBOUNDED, copies, 48)] {
             let run = |engine, threads| {
                 stepped(&cells, &grid, &[steps.into()], &Budget { engine, threads, ..Budget::default() }).unwrap()
             };
@@ -236,6 +245,54 @@ fn a_board_in_a_cycle_skips_ahead() {
 }
 
 #[test]
+fn a_ship_on_a_large_torus_skips_its_laps_and_may_end_across_the_corner() {
+    let (width, height) = (60_013, 50_021);
+    let distance = Int::from(width * height) * Int::from(10).pow(20) - Int::ONE;
+    let grid = Grid::sized(width as u32, height as u32, Edges::WRAP);
+    let after = stepped(&glider(), &grid, &[distance * Int::from(4)], &Budget::default()).unwrap();
+    let expected = [(0, height - 1), (1, 0), (width - 1, 1), (0, 1), (1, 1)];
+    assert_eq!(cell_map(&after), cell_map(&Cells::from_points(expected)));
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// Hops and the dense engine look for cycles at different times, so each checks the other.
+    #[test]
+    fn cycles_are_skipped_rightly_under_any_rule(rule in rules(), width in 2..5_u32, height in 2..4_u32, wrap: bool, seed: u64, extra in 0..50_u64) {
+        let rule = Rule::new(rule.neighbours(), 2, |cells| rule.lives(cells));
+        let grid = Grid::sized(width, height, if wrap { Edges::WRAP } else { Edges::Dead });
+        let cells = soup(seed, &grid, 2);
+        let generations = Int::from(10).pow(18) + Int::from(extra);
+        let [dense, hopped] = [EngineKind::Dense, EngineKind::Tiled].map(|engine| {
+            let budget = Budget { engine: Some(engine), ..Budget::default() };
+            let mut run = Run::new(&cells, &rule, &grid, &Int::ZERO, &budget);
+            run.advance(&generations).unwrap();
+            cell_map(&run.cells().unwrap())
+        });
+        prop_assert_eq!(dense, hopped);
+    }
+}
+
+#[test]
+fn a_short_step_does_not_unpack_a_regular_pattern() {
+    let block = Node::leaf(Tile::from(std::array::from_fn(|y| if y < 2 { 3 } else { 0 })));
+    let root = (0..11).fold(block, |node, _| Node::branch([(); 4].map(|()| node.clone())));
+    let blocks = Cells::from_root(root, 11, Point::ZERO);
+    let budget = Budget { max_memory: usize::MAX, ..Budget::default() };
+    let after = stepped(&blocks, &Grid::UNBOUNDED, &[Int::ONE], &budget).unwrap();
+    assert!(bytes_held([&after]) < 100_000 && after.equals(&blocks, &budget).unwrap());
+}
+
+#[test]
+fn a_full_board_that_does_not_fit_is_refused() {
+    let budget = Budget { max_memory: 50_000, ..Budget::default() };
+    let grid = Grid::sized(500, 500, Edges::Dead);
+    let refusal = stepped(&noise(500, 500, 1), &grid, &[Int::from(100)], &budget).unwrap_err();
+    assert_eq!(refusal.code, Code::Memory);
+}
+
+#[test]
 fn a_ship_in_a_tube_skips_ahead_with_its_drift() {
     let tube = Grid { width: None, height: Some(10), edges: Edges::WRAP };
     let distance = Int::from(10).pow(20);
@@ -277,11 +334,10 @@ fn every_engine_stops_when_cancelled() {
     for (engine, grid) in ENGINES.into_iter().flat_map(|engine| {
         [Grid::UNBOUNDED, Grid::sized(99, 99, Edges::WRAP)].map(|grid| (engine, grid))
     }) {
-        let budget = Budget { engine, ..Budget::default() };
-        budget.cancel.request();
-        assert_eq!(
-            stepped(&noise(99, 99, 1), &grid, &[Int::from(500)], &budget).unwrap_err().code,
-            Code::Stopped
-        );
+        let mut budget = Budget { engine, ..Budget::default() };
+        let cancel = budget.cancel.clone();
+        budget.progress = Some(Arc::new(move |_| cancel.request()));
+        let stop = stepped(&noise(99, 99, 1), &grid, &[Int::from(50_000)], &budget).unwrap_err();
+        assert_eq!(stop.code, Code::Stopped, "{engine:?} on {grid:?}");
     }
 }

@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 use super::games::Game;
 use super::scope::Binding;
 use super::{At, Machine, Result};
-use crate::board::{Board, Life, bytes_held};
+use crate::board::{Board, Life};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Problem, SourceFile, Span, quoted};
 use crate::limits;
-use crate::pattern::{Cells, Int, Node};
+use crate::pattern::{Cells, Int, Node, bytes_held};
 use crate::syntax::{BoardKind, BoardRef, Symbol};
 
 /// What a board's name stands for.

@@ -4,11 +4,14 @@ use std::ops::Range;
 
 use super::band::Band;
 use super::layout::Layout;
+use crate::budget::Budget;
+use crate::diagnostic::Result;
 use crate::pattern::{Bitmap, Cells, Plane, Point, TILE, transpose};
 
-pub fn fill(bands: &mut [Band], layout: &Layout, cells: &Cells) {
+pub fn fill(bands: &mut [Band], layout: &Layout, cells: &Cells, budget: &Budget) -> Result<()> {
     let bitmap = cells.to_bitmap(&Point::ZERO, layout.width, layout.height);
     for band in bands {
+        budget.poll()?;
         for block in blocks(band.columns.clone(), bitmap.planes(), layout) {
             let mut bits: Plane = [0; TILE];
             for (bits, y) in bits.iter_mut().zip(block.rows(layout)) {
@@ -21,11 +24,13 @@ pub fn fill(bands: &mut [Band], layout: &Layout, cells: &Cells) {
             }
         }
     }
+    Ok(())
 }
 
-pub fn cells(bands: &[Band], layout: &Layout) -> Cells {
+pub fn cells(bands: &[Band], layout: &Layout, budget: &Budget) -> Result<Cells> {
     let mut bitmap = Bitmap::new(layout.width, layout.height, layout.planes);
     for band in bands {
+        budget.poll()?;
         for block in blocks(band.columns.clone(), layout.planes, layout) {
             let mut bits: Plane = [0; TILE];
             let words = band.words(block.line, block.plane, layout);
@@ -38,7 +43,7 @@ pub fn cells(bands: &[Band], layout: &Layout) -> Cells {
             }
         }
     }
-    bitmap.to_cells()
+    Ok(bitmap.to_cells())
 }
 
 /// Up to 64 columns of one lane of a line, which lie in one word of the bitmap's rows.

@@ -23,6 +23,7 @@ use super::clock::Clock;
 use super::kernel::Kernel;
 use super::stepper::Stepper;
 use super::threads::with_threads;
+use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::pattern::Cells;
 use crate::rule::{Grid, Rule};
@@ -48,15 +49,15 @@ impl Dense {
     }
 
     /// The grid must have both sides.
-    pub fn new(cells: &Cells, stepper: &Stepper, grid: &Grid, threads: usize) -> Self {
+    pub fn new(cells: &Cells, stepper: &Stepper, grid: &Grid, budget: &Budget) -> Result<Self> {
         let height = grid.height.unwrap_or(1) as usize;
         let fits = stepper.kernel.lanes() * 64 <= height;
         let kernel = if fits { stepper.kernel } else { Kernel::widest(height) };
         let stepper = Stepper::new(&transposed(&stepper.rule), kernel);
-        let layout = Layout::new(grid, &stepper, threads);
+        let layout = Layout::new(grid, &stepper, budget.threads);
         let mut bands: Vec<_> = layout.bands().map(|columns| Band::new(columns, &layout)).collect();
-        convert::fill(&mut bands, &layout, cells);
-        Self { stepper, layout, bands }
+        convert::fill(&mut bands, &layout, cells, budget)?;
+        Ok(Self { stepper, layout, bands })
     }
 
     pub fn area(&self) -> u64 {
@@ -97,8 +98,8 @@ impl Dense {
         })
     }
 
-    pub fn cells(&self) -> Cells {
-        convert::cells(&self.bands, &self.layout)
+    pub fn cells(&self, budget: &Budget) -> Result<Cells> {
+        convert::cells(&self.bands, &self.layout, budget)
     }
 
     pub fn population(&self) -> u64 {

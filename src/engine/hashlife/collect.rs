@@ -24,10 +24,12 @@ impl Store {
         if self.bytes_of(&marks) > self.bytes / 8 * 7 {
             return Err(budget.out_of_memory());
         }
-        self.bytes = self.bytes_of(&marks);
-        let new_root = renumber(&marks[root.0])[root.1 as usize];
-        self.compact(&marks);
-        Ok(new_root)
+        Ok(self.compact(&marks, root))
+    }
+
+    /// Forgets all but a pattern. Returns the root's new number.
+    pub fn keep_only(&mut self, root: (usize, Id)) -> Id {
+        self.compact(&self.mark(root, &[], false), root)
     }
 
     fn mark(&self, root: (usize, Id), pinned: &[(usize, Id)], keep_recent: bool) -> Marks {
@@ -67,7 +69,8 @@ impl Store {
             + marks[1..].iter().map(count).sum::<usize>() * Self::BRANCH_BYTES
     }
 
-    fn compact(&mut self, marks: &Marks) {
+    fn compact(&mut self, marks: &Marks, root: (usize, Id)) -> Id {
+        self.bytes = self.bytes_of(marks);
         let planes = self.leaves.planes;
         keep(&mut self.leaves.cells, |index| marks[0][index / planes]);
         self.leaves.reindex();
@@ -80,6 +83,7 @@ impl Store {
             }
             level.reindex();
         }
+        renumber(&marks[root.0])[root.1 as usize]
     }
 }
 

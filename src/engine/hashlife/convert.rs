@@ -1,6 +1,7 @@
 //! Between the two quadtrees. A tile is a node of level 1 here, so levels differ by one.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::HashLife;
 use super::leaf::{self, Leaf};
@@ -11,43 +12,62 @@ use crate::pattern::{Cells, Node, NodeId, TILE, Tile};
 
 impl HashLife {
     /// Replaces the pattern, and keeps the results worked out so far.
-    pub fn load(&mut self, cells: &Cells) {
+    pub fn load(&mut self, cells: Cells, budget: &Budget) -> Result<()> {
+        self.root = EMPTY;
+        self.make_room(budget);
         self.level = cells.level() + 1;
-        self.root = import(&mut self.store, cells.root(), self.level, &mut FxHashMap::default());
+        let mut known = FxHashMap::default();
+        self.root = import(&mut self.store, cells.root(), self.level, &mut known, budget)?;
         self.origin = cells.origin().clone();
+        Ok(())
     }
 
-    pub fn cells(&self, budget: &Budget) -> Result<Cells> {
-        let mut export =
-            Export { store: &self.store, made: FxHashMap::default(), bytes: 0, budget };
-        Ok(Cells::from_root(
-            export.node(self.level, self.root)?,
-            self.level - 1,
-            self.origin.clone(),
-        ))
+    pub fn cells(&mut self, budget: &Budget) -> Result<Cells> {
+        self.make_room(budget);
+        let (store, made) = (&self.store, FxHashMap::default());
+        let root =
+            Export { store, made, bytes: store.bytes, budget }.node(self.level, self.root)?;
+        Ok(Cells::from_root(root, self.level - 1, self.origin.clone()))
+    }
+
+    /// Both trees must fit at once, so a store that is anywhere near full keeps only its pattern.
+    fn make_room(&mut self, budget: &Budget) {
+        if self.store.bytes > budget.max_memory / 3 {
+            self.root = self.store.keep_only((self.level, self.root));
+        }
     }
 }
 
-fn import(store: &mut Store, node: &Node, level: usize, known: &mut FxHashMap<NodeId, Id>) -> Id {
+fn import(
+    store: &mut Store,
+    node: &Node,
+    level: usize,
+    known: &mut FxHashMap<NodeId, Id>,
+    budget: &Budget,
+) -> Result<Id> {
     if node.is_empty() {
-        return EMPTY;
+        return Ok(EMPTY);
     }
     if let Some(&id) = known.get(&node.id()) {
-        return id;
+        return Ok(id);
     }
-    let children = match node.tile() {
-        Some(tile) => [0, 1, 2, 3].map(|quarter| {
-            let cut = |plane| {
-                leaf::cut(tile.plane(plane), quarter % 2 * TILE / 2, quarter / 2 * TILE / 2)
-            };
-            let planes: smallvec::SmallVec<[Leaf; 1]> = (0..store.leaves.planes).map(cut).collect();
-            store.leaf(&planes)
-        }),
-        None => node.children().each_ref().map(|child| import(store, child, level - 1, known)),
-    };
+    budget.poll()?;
+    budget.afford(store.bytes)?;
+    let mut children = [EMPTY; 4];
+    for (quarter, child) in children.iter_mut().enumerate() {
+        *child = match node.tile() {
+            Some(tile) => {
+                let (x, y) = (quarter % 2 * TILE / 2, quarter / 2 * TILE / 2);
+                let planes =
+                    (0..store.leaves.planes).map(|plane| leaf::cut(tile.plane(plane), x, y));
+                store.leaf(&planes.collect::<SmallVec<[Leaf; 1]>>())
+            }
+            None => import(store, &node.children()[quarter], level - 1, known, budget)?,
+        };
+    }
     let id = store.branch(level, children);
     known.insert(node.id(), id);
-    id
+    Ok(id)
 }
 
 struct Export<'a> {

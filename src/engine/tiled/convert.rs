@@ -4,14 +4,15 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::mesh::Mesh;
 use super::{BLANK, HEIGHT, STRIDE, Tiled, WIDTH};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
 use crate::pattern::{Cells, Node, PlacedTile, Point, TILE, Tile};
 
 impl Tiled {
     /// Roughly how many of the engine's tiles a quadtree tile fills.
     pub const TILES_PER_LEAF: f64 = (TILE * TILE) as f64 / (WIDTH * HEIGHT) as f64;
 
-    /// `None` if the cells lie too far apart to list.
-    pub fn new(cells: &Cells, planes: usize) -> Option<Self> {
+    pub fn new(cells: &Cells, planes: usize, budget: &Budget) -> Result<Self> {
         let mut tiled = Self {
             origin: cells.origin().clone(),
             planes,
@@ -23,7 +24,10 @@ impl Tiled {
             queue: Vec::new(),
             scratch: Vec::new(),
         };
-        for PlacedTile { x, y, tile } in cells.tiles(usize::MAX)? {
+        for PlacedTile { x, y, tile } in
+            cells.tiles(usize::MAX).ok_or_else(|| budget.out_of_memory())?
+        {
+            budget.poll()?;
             for (plane, rows) in tile.planes().iter().enumerate() {
                 overlaps((x, y), (TILE, TILE), (WIDTH, HEIGHT), |part| {
                     if part.rows(rows).any(|(_, bits)| bits != 0) {
@@ -37,15 +41,16 @@ impl Tiled {
         }
         tiled.fit_cells_to_mesh();
         tiled.mesh.postpone_pruning();
-        Some(tiled)
+        Ok(tiled)
     }
 
-    pub fn cells(&self) -> Cells {
+    pub fn cells(&self, budget: &Budget) -> Result<Cells> {
         let mut tiles = Vec::with_capacity(self.mesh.len().min(16));
         let mut known = FxHashMap::with_capacity_and_hasher(tiles.capacity(), FxBuildHasher);
         for (index, rows) in
             self.cells[self.phase].iter().enumerate().filter(|(_, rows)| **rows != BLANK)
         {
+            budget.poll()?;
             let (column, row) = self.mesh.place(index / self.planes);
             overlaps(
                 (column * WIDTH as i64, row * HEIGHT as i64),
@@ -63,10 +68,13 @@ impl Tiled {
                 },
             );
         }
-        let leaves = tiles.into_iter().map(|(place, tile)| (place, Node::leaf(tile)));
-        let stagger = self.phase * STRIDE;
-        Cells::from_leaves(leaves.collect())
-            .shifted(&(&self.origin + &Point::new(stagger, stagger)))
+        let mut leaves = Vec::with_capacity(tiles.len());
+        for (place, tile) in tiles {
+            budget.poll()?;
+            leaves.push((place, Node::leaf(tile)));
+        }
+        let stagger = Point::new(self.phase * STRIDE, self.phase * STRIDE);
+        Ok(Cells::from_leaves(leaves).shifted(&(&self.origin + &stagger)))
     }
 }
 

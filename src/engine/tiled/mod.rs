@@ -29,7 +29,7 @@ use super::stepper::Stepper;
 use super::threads::with_threads;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::pattern::{Int, Point};
+use crate::pattern::{Int, Node, Point};
 
 /// Generations in a full step.
 const STRIDE: usize = 4;
@@ -83,9 +83,10 @@ pub struct Tiled {
 }
 
 impl Tiled {
-    /// Memory for a tile of this many planes, with room for the vectors to grow.
+    /// Memory for a tile of this many planes, with room for the vectors to grow and for the
+    /// quadtree that it will become.
     pub fn tile_bytes(planes: usize) -> usize {
-        (2 * planes * size_of::<Rows>() + Mesh::TILE_BYTES) * 3 / 2
+        (2 * planes * size_of::<Rows>() + Mesh::TILE_BYTES) * 3 / 2 + planes * Node::LEAF_BYTES
     }
 
     /// Roughly the nanoseconds that a generation takes for each awake tile.

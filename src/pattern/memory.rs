@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::pattern::{Cells, Node, NodeId};
+use super::{Cells, Node, NodeId};
 
 /// The memory of the distinct nodes of these patterns.
 pub fn bytes_held<'a>(patterns: impl IntoIterator<Item = &'a Cells>) -> usize {
