@@ -18,7 +18,7 @@ pub const RULE_BYTES: usize = 1000;
 /// Bytes in one script.
 pub const SCRIPT_BYTES: usize = 128 << 20;
 /// Words, numbers, signs and line ends in one script, which bounds the memory of its tree.
-pub const SCRIPT_WORDS: usize = 1 << 25;
+pub const SCRIPT_WORDS: usize = 1 << 24;
 /// Blocks within blocks, brackets within brackets, and files included by included files.
 pub const NESTING: usize = 100;
 /// Words, numbers and signs in one statement. A literal counts as one.
