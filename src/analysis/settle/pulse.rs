@@ -9,11 +9,13 @@ use crate::analysis::ash::{GLANCE, LONG, MEDIUM, SHORT};
 pub const WINDOWS: [u64; 4] = [GLANCE, SHORT, MEDIUM, LONG];
 
 /// Soups are mostly over by then, and rarer periods are worth a longer stride.
-const YOUTH: u64 = 2048;
+const YOUTH: u64 = 8192;
 /// From then on strides grow with age, and a full survey is cheap beside the work already done.
 const OLD_AGE: u64 = 1 << 17;
-/// Samples between searches for a slow rhythm, and the longest rhythm that they find.
-const RHYTHM: usize = 64;
+/// Samples between searches for a rhythm in the population, and the longest rhythm that they find.
+const SLOW_RHYTHM: usize = 64;
+/// The same during youth, for the periods such as 5 and 7 that some rules are full of.
+const QUICK_RHYTHM: usize = 8;
 
 /// The population, sampled stride by stride.
 #[derive(Default)]
@@ -43,7 +45,7 @@ impl Pulse {
         } else {
             (self.steady, self.last_change) = (0, [self.time, time]);
         }
-        if self.samples.len() == 2 * RHYTHM {
+        if self.samples.len() == 2 * SLOW_RHYTHM {
             self.samples.pop_front();
         }
         self.samples.push_back(population);
@@ -55,7 +57,8 @@ impl Pulse {
             3 => &[GLANCE, SHORT],
             5 | 8 => &[GLANCE, SHORT, MEDIUM],
             steady @ 16.. if steady.is_power_of_two() => &WINDOWS,
-            _ if has_doubled || self.has_slow_rhythm() => &WINDOWS,
+            _ if has_doubled || self.has_rhythm(SLOW_RHYTHM) => &WINDOWS,
+            _ if time < YOUTH && self.has_rhythm(QUICK_RHYTHM) => &[GLANCE, SHORT, MEDIUM],
             _ => &[],
         }
     }
@@ -64,11 +67,11 @@ impl Pulse {
         self.steady > 0
     }
 
-    fn has_slow_rhythm(&self) -> bool {
+    fn has_rhythm(&self, span: usize) -> bool {
         let newest = || self.samples.iter().rev();
-        self.count.is_multiple_of(RHYTHM)
-            && self.samples.len() == 2 * RHYTHM
-            && self.steady < RHYTHM as u64
-            && (2..=RHYTHM).any(|lag| newest().take(RHYTHM).eq(newest().skip(lag).take(RHYTHM)))
+        self.count.is_multiple_of(span)
+            && self.samples.len() >= 2 * span
+            && self.steady < span as u64
+            && (2..=span).any(|lag| newest().take(span).eq(newest().skip(lag).take(span)))
     }
 }

@@ -9,6 +9,8 @@ use crate::diagnostic::Result;
 pub const EASY_STEP: u64 = 12;
 /// Generations between checkpoints, at the least. Closer ones cost more than the replays they save.
 const SPACING: u64 = 8 * EASY_STEP;
+/// An older run is larger and has longer to go, so the spacing grows to this share of its age.
+const SPACINGS_IN_AGE: u64 = 16;
 const RECENT_CHECKPOINTS: usize = 3;
 
 pub struct Timeline {
@@ -32,7 +34,8 @@ impl Timeline {
     }
 
     pub fn advance(&mut self, generations: u64) -> Result<()> {
-        if self.now.time() >= self.recent.back().map_or(0, Moment::time) + SPACING {
+        let latest = self.recent.back().map_or(0, Moment::time);
+        if self.now.time() - latest >= SPACING.max(latest / SPACINGS_IN_AGE) {
             if self.recent.len() < RECENT_CHECKPOINTS {
                 self.recent.push_back(self.now.clone());
             } else {

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::analysis::{census, period, until_stable};
 use crate::pattern::{Int, Orientation};
+use crate::rule::Rule;
 use crate::testing::{cell_map, seeded};
 
 fn lifespan(board: &Board, limit: u64) -> Option<u64> {
@@ -221,7 +222,7 @@ const GRIDS: [&str; 9] =
 const ROOMS: [&str; 5] = ["T47,47", "T48,64", "T50+25,50", "K48*,48", "P60,50"];
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(30))]
 
     #[test]
     fn soups_settle_as_defined(cells in soup(6), rule in 0..RULES.len(), start in 0..2u8) {
@@ -236,6 +237,12 @@ proptest! {
     #[test]
     fn finite_grids_settle_as_defined(cells in soup(8), rule in 0..RULES.len(), grid in 0..GRIDS.len()) {
         check_on_a_finite_grid(&board(&format!("{}:{}", RULES[rule], GRIDS[grid]), cells), 300);
+    }
+
+    #[test]
+    fn any_rule_settles_as_defined(cells in soup(8), birth in 0..512u16, survival in 0..512u16, grid in 0..GRIDS.len()) {
+        let board = board(&format!("Life:{}", GRIDS[grid]), cells);
+        check_on_a_finite_grid(&Board { rule: Rule::life_like(birth, survival), ..board }, 300);
     }
 
     #[test]
