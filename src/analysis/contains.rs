@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::sheet::{Sheet, Spot};
 use super::torus;
+use crate::board::on_grid;
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::limits;
@@ -30,7 +31,7 @@ pub fn contains(whole: &Cells, grid: &Grid, part: &Cells, budget: &Budget) -> Re
         budget,
     };
     if torus::is_plain(grid) {
-        let corners = torus::area(grid, &whole.bounds().grown(1));
+        let corners = on_grid(grid, whole.bounds().grown(1));
         let repeated = repeated(whole, grid, budget)?.shifted(&-&corners.corner());
         return search.within(&repeated, &corners.shifted(&-&corners.corner()));
     }

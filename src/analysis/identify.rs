@@ -17,6 +17,8 @@ const WARM_UP: u64 = 1008;
 const CLEARANCE: u64 = 8;
 /// However large the gun, its ships get no longer than this.
 const LONGEST_CLEARANCE: u64 = 1 << 20;
+/// Returns that may prove too early, as when a catcher stores one glider and lets the next clear it.
+const FALSE_STARTS: usize = 3;
 
 /// It reads as one line, such as "spaceship, period 4, c/4 diagonal, xq4_153, glider".
 #[derive(Debug)]
@@ -74,11 +76,15 @@ fn gun(
     let mut moment = subject.start(budget);
     moment.advance(warm_up)?;
     let (start, population) = (moment.cells()?.clone(), moment.population()?);
+    let mut false_starts = 0;
     for period in (1..=limit / subject.beat()).map(|beats| beats * subject.beat()) {
         moment.advance(subject.beat())?;
         if moment.population()? > population && moment.cells()?.covers(&start, budget)? {
-            let fires = volley(subject, moment, period, bestiary, budget)?;
-            return Ok(fires.map(|fires| (period, fires)));
+            match volley(subject, moment.clone(), period, bestiary, budget)? {
+                Some(fires) => return Ok(Some((period, fires))),
+                None if false_starts == FALSE_STARTS => break,
+                None => false_starts += 1,
+            }
         }
     }
     Ok(None)

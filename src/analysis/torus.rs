@@ -1,9 +1,10 @@
 //! Moving whole patterns round a torus.
 
 use super::sheet::Sheet;
+use crate::board::{Torus, on_grid};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::pattern::{Cells, Int, Mode, Point, Rect};
+use crate::pattern::{Cells, Point};
 use crate::rule::{Edges, Grid};
 
 /// Whether the edges join with no shift or twist.
@@ -32,39 +33,13 @@ fn after_widest_gap(occupied: &[i64], side: Option<u32>) -> i64 {
     inner.filter(|(gap, _)| *gap > first + i64::from(side) - last).map_or(0, |(_, end)| end)
 }
 
-/// The pattern shifted within its grid. What leaves wraps round a plain torus, or else is lost.
+/// The pattern shifted within its grid. What leaves wraps round a torus, or else is lost.
 pub fn moved(cells: &Cells, by: &Point, grid: &Grid, budget: &Budget) -> Result<Cells> {
-    let offsets = |by: &Int, side: Option<u32>| match side.filter(|_| is_plain(grid)) {
-        Some(side) => {
-            let within = (by % Int::from(side) + side) % Int::from(side);
-            vec![&within - side, within]
-        }
-        None => vec![by.clone()],
-    };
-    let mut whole = Cells::default();
-    for x in offsets(&by.x, grid.width) {
-        for y in offsets(&by.y, grid.height) {
-            let part = cells.shifted(&Point { x: x.clone(), y });
-            let inside = part.cropped(&area(grid, &part.extent()));
-            if whole.is_empty() {
-                whole = inside;
-            } else if !inside.is_empty() {
-                whole = whole.combined(Mode::Add, &inside, budget)?;
-            }
-        }
+    let shifted = cells.shifted(by);
+    match Torus::of(grid) {
+        Some(torus) => torus.wind(&shifted, budget),
+        None => Ok(shifted.cropped(&on_grid(grid, shifted.extent()))),
     }
-    Ok(whole)
-}
-
-/// The grid's own rectangle, with `around` standing in along an infinite side.
-pub fn area(grid: &Grid, around: &Rect) -> Rect {
-    let span = |side: Option<u32>, start: &Int, length: &Int| match side {
-        Some(side) => (Int::ZERO, side.into()),
-        None => (start.clone(), length.clone()),
-    };
-    let (left, width) = span(grid.width, &around.left, &around.width);
-    let (top, height) = span(grid.height, &around.top, &around.height);
-    Rect { left, top, width, height }
 }
 
 /// The same shift, taken the short way round.

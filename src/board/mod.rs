@@ -19,6 +19,7 @@ pub use paste::Paste;
 pub use piece::Piece;
 pub use random::{Seed, random};
 pub use stepper::Stepper;
+pub use torus::Torus;
 
 use crate::budget::Budget;
 use crate::diagnostic::Result;

@@ -54,6 +54,33 @@ fn apgcodes_survive_turning_and_stepping_and_name_one_object() {
     assert_prints(&script, &expected.iter().map(String::as_str).collect::<Vec<_>>());
 }
 
+/// Corderships trail sparks and glider loops look like collisions, which has fooled surveys before.
+#[test]
+fn lifewikis_ships_and_loops_are_stable_from_the_start() {
+    const CHECK: &str = r#"
+        let periodic = 0
+        define check(name) {
+            board 0 load "lifewiki/{name}"
+            if board 0 rule == "B3/S23" and board 0 period limit 300 > 0 {
+                periodic = periodic + 1
+                step board 0 until stable limit 0
+                expect board 0 census != ""
+            }
+        }
+    "#;
+    let folder = Folder::new();
+    Outcome::of(folder.program("tar").arg("xf").arg(shared("patterns/lifewiki.tar.xz"))).succeeds();
+    let table = fs::read_to_string(shared("patterns/lifewiki.tsv")).unwrap();
+    let kinds = ["ship.rle", "glidershuttle.rle", "gliderloop.rle"];
+    let checks: String = (table.lines().map(|row| row.split('\t').collect::<Vec<_>>()))
+        .filter(|row| kinds.iter().any(|kind| row[0].ends_with(kind)))
+        .filter(|row| row[4].parse().is_ok_and(|population: u64| population < 1000))
+        .map(|row| format!("check(\"{}\")\n", row[0]))
+        .collect();
+    folder.write("all.life", format!("{CHECK}{checks}expect periodic > 50\n"));
+    folder.life(["run", "--quiet", "all.life"]).succeeds();
+}
+
 /// Runs the very commands that the manual gives.
 #[test]
 fn a_search_spread_by_parallel_adds_up_to_one_run() {

@@ -43,6 +43,15 @@ fn identities_read_as_one_line() {
 }
 
 #[test]
+fn a_gun_that_seems_back_too_early_is_given_longer() {
+    // The snake catches one glider as a boat, which the next one removes.
+    let parts =
+        [(pattern("gospergun"), 0, 0), (rle("ob2o$2obo!"), 39, 23), (pattern("gospergun"), 0, 60)];
+    let board = after(&Board::new(scene(parts)), 180);
+    assert_eq!(identity(&board), "gun, period 60, fires 2 xq4_153 glider");
+}
+
+#[test]
 fn a_code_uses_only_the_symmetries_of_its_rule() {
     let hexagonal = ["2o!", "o$o!", "o$bo!"].map(|cells| code(&board("B/S1H", rle(cells))));
     assert_eq!(hexagonal.each_ref().map(Option::as_deref), [Some("xs2_3"); 3]);
