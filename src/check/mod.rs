@@ -18,6 +18,7 @@ mod statements;
 mod tests;
 mod unknown;
 mod values;
+mod writable;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -31,6 +32,7 @@ use checker::Checker;
 use findings::Findings;
 
 pub use names::{Kind, Names, Place};
+pub use writable::check_file_kind;
 
 /// Parses `file` and all that it includes, and reports every mistake. Once `cancel` is requested,
 /// the result means nothing.

@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
             StatementKind::Animate(recording) | StatementKind::Plot(recording) => {
                 self.read(&recording.board);
                 self.count(&recording.count, "a count");
-                self.expect(Type::Text, &recording.path);
+                self.destination(&recording.path);
                 self.picture_options(&recording.options);
             }
             StatementKind::Include(include) => {
@@ -140,7 +140,7 @@ impl<'a> Checker<'a> {
             Action::Load(path) => self.expect(Type::Text, path),
             Action::Clone(original) => self.read(original),
             Action::Save(path, options) => {
-                self.expect(Type::Text, path);
+                self.destination(path);
                 options.iter().for_each(|options| self.picture_options(options));
             }
             Action::Paste(paste) => {

@@ -116,3 +116,15 @@ fn earlier_input_is_known_and_may_be_declared_again() {
     let input = [("a", "step board b n\nlet n = 2\nboard unread clear")];
     assert_eq!(findings_in(&input, &known), [""; 0]);
 }
+
+#[test]
+fn a_file_that_cannot_be_written_is_found_before_the_run() {
+    let saving = |name| findings(&format!("let n = 1\nboard 0 save \"{name}\""));
+    for name in ["a.rle", "A.MC.gz", "lane-{n}.png", "{n}", "{n}.gz", "a.{n}", "a.r{n}e"] {
+        assert_eq!(saving(name), [""; 0], "{name}");
+    }
+    assert_eq!(saving("a.rel"), ["a:2: `a.rel` is not a pattern, picture or record file"]);
+    assert_eq!(saving("lane-{n}.pgn2"), ["a:2: `.pgn2` is not a pattern, picture or record file"]);
+    assert_eq!(saving("a.life"), ["a:2: `.life` is the extension of scripts"]);
+    assert_eq!(findings("plot board 0 9 to \"a\"").len(), 1);
+}

@@ -5,8 +5,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::files;
+use crate::check::check_file_kind;
 use crate::diagnostic::{Code, Problem, Result};
-use crate::interp::{self, Fill};
+use crate::interp::Fill;
 
 /// The file half of a real [`Host`](crate::interp::Host).
 pub struct Disk {
@@ -46,7 +47,7 @@ impl Disk {
     /// The file that a write to `path` would replace, if a script may write it.
     pub fn permit(&self, path: &Path) -> Result<PathBuf> {
         let target = files::resolve(path).map_err(|error| files::failure("write", path, &error))?;
-        interp::check_file_kind(&target)?;
+        check_file_kind(&target)?;
         // Whoever found a folder called `~` might well remove their home along with it.
         if files::has_tilde(path) && !target.parent().is_some_and(Path::exists) {
             let missing = files::failure("write", path, &ErrorKind::NotFound.into());

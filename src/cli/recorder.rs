@@ -7,6 +7,7 @@ use super::capped;
 use super::disk::Disk;
 use super::watcher::Watcher;
 use crate::budget::Budget;
+use crate::check::check_file_kind;
 use crate::diagnostic::{Code, Problem, Result};
 use crate::golden::Transcript;
 use crate::interp::{self, Event, Fill, Host, Options, Outcome, Save, Saved, Script, Session};
@@ -123,7 +124,7 @@ impl Host for Recorder<'_> {
 
 impl Recorder<'_> {
     fn hold(&mut self, save: &Save, identity: PathBuf, fill: Fill) -> Result<()> {
-        interp::check_file_kind(save.path)?;
+        check_file_kind(save.path)?;
         // Names count too, so that a loop of empty files meets the limit.
         let cost = |content: &[u8]| content.len() + 2 * identity.as_os_str().len();
         let others = self.held_bytes - self.held.get(&identity).map_or(0, |old| cost(old));

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
-use crate::diagnostic::{Code, Diagnostic, Problem, Result};
+use crate::diagnostic::{Diagnostic, Problem, Result};
 use crate::pattern::Cells;
 
 /// The world of a run. Every file passes through here, so a host knows just what a run touched.
@@ -63,22 +63,6 @@ impl<'a> Event<'a> {
             Self::Diagnostic(_) | Self::Working(_) => "",
         }
     }
-}
-
-/// Pattern, picture and record files: nothing that a shell, an editor or `life` would run.
-const WRITABLE: [&str; 10] =
-    ["rle", "cells", "lif", "mc", "png", "svg", "gif", "html", "csv", "pgn"];
-
-/// Refuses a file of a kind that no script may write.
-pub fn check_file_kind(path: &Path) -> Result<()> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let extension = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.');
-    if extension.is_some_and(|(_, extension)| WRITABLE.contains(&extension)) {
-        return Ok(());
-    }
-    let message = format!("`{}` is not a pattern, picture or record file", path.display());
-    Err(Problem::new(Code::File, message)
-        .hint(format!("a script writes only .{}", WRITABLE.join(" ."))))
 }
 
 /// Resolves `.` and `..` by the spelling alone.

@@ -9,9 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::scope::Scope;
 use super::trail::Trail;
-use super::{Event, Fault, Fill, Host, Outcome, Result, Save, Saved, Session, check_file_kind};
+use super::{Event, Fault, Fill, Host, Outcome, Result, Save, Saved, Session};
 use crate::board::Stepper;
 use crate::budget::Budget;
+use crate::check::check_file_kind;
 use crate::diagnostic::{Code, Diagnostic, SourceFile, Span};
 use crate::games::Records;
 use crate::pattern::Cells;

@@ -28,7 +28,7 @@ mod trail;
 mod value;
 
 pub use boards::Slot;
-pub use host::{Event, Fill, Host, Save, Saved, check_file_kind, normalize};
+pub use host::{Event, Fill, Host, Save, Saved, normalize};
 pub use session::{Options, Outcome, Script, Session};
 
 use boards::BoardId;
