@@ -30,7 +30,7 @@ impl Bestiary {
         }
     }
 
-    /// The objects must have been told at a glance, and be all that these cells ever become.
+    /// The objects must be all that these cells ever become, on the open plane.
     pub(super) fn note_settled(&mut self, cells: Cells, ash: Ash) {
         self.settled = Some((cells, ash));
     }

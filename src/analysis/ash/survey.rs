@@ -58,7 +58,7 @@ impl<'a> Surveyor<'a> {
 
     /// Notes that the board is settled for good from this moment, as a later ash describes.
     pub fn remember(&mut self, moment: &mut Moment, ash: Ash) -> Result<()> {
-        if !ash.was_watched && moment.time().is_multiple_of(self.beat) {
+        if self.grid.is_unbounded() && moment.time().is_multiple_of(self.beat) {
             self.bestiary.note_settled(moment.cells()?.clone(), ash);
         }
         Ok(())
