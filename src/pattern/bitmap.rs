@@ -82,7 +82,7 @@ impl Cells {
     pub fn to_bitmap(&self, corner: &Point, width: usize, height: usize) -> Bitmap {
         let inside = self.cropped(&Rect::new(corner.x.clone(), corner.y.clone(), width, height));
         let mut bitmap = Bitmap::new(width, height, inside.root().planes().max(1));
-        let mut pending = vec![inside];
+        let mut pending = if inside.is_empty() { Vec::new() } else { vec![inside] };
         // A small window can straddle the middle of a vast root, which is then split until it lists.
         while let Some(part) = pending.pop() {
             let offset = part.origin() - corner;

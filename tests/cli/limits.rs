@@ -103,3 +103,15 @@ board 1 load "far.mc"
 expect board 1 == board 0"#;
     Folder::new().life(["run", "--quiet", "-e", script]).is(0, "", "");
 }
+
+#[test]
+fn a_window_may_lie_any_distance_from_the_cells() {
+    let script = r#"board 0 add pattern block
+for power in 60..70 {
+    let far = 2^power
+    board 0 rect far -far 1 1
+    board 0 save "a.png" rect -far 0 2 2
+    board 0 save "a.svg" rect 0 far 2 2
+}"#;
+    Folder::new().life(["run", "--quiet", "-e", script]).is(0, &"+-+\n|.|\n+-+\n".repeat(10), "");
+}
