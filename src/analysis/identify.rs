@@ -75,11 +75,11 @@ fn gun(
 ) -> Result<Option<(u64, Census)>> {
     let mut moment = subject.start(budget);
     moment.advance(warm_up)?;
-    let (start, population) = (moment.cells()?.clone(), moment.population()?);
+    let (start, population) = (moment.cells()?.clone(), moment.population());
     let mut false_starts = 0;
     for period in (1..=limit / subject.beat()).map(|beats| beats * subject.beat()) {
         moment.advance(subject.beat())?;
-        if moment.population()? > population && moment.cells()?.covers(&start, budget)? {
+        if moment.population() > population && moment.cells()?.covers(&start, budget)? {
             match volley(subject, moment.clone(), period, bestiary, budget)? {
                 Some(fires) => return Ok(Some((period, fires))),
                 None if false_starts == FALSE_STARTS => break,

@@ -48,7 +48,7 @@ impl Moment {
     }
 
     /// Stops at `u64::MAX`.
-    pub fn population(&mut self) -> Result<u64> {
-        Ok(u64::try_from(self.run.population()?).unwrap_or(u64::MAX))
+    pub fn population(&self) -> u64 {
+        u64::try_from(self.run.population()).unwrap_or(u64::MAX)
     }
 }

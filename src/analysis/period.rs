@@ -49,7 +49,7 @@ pub fn period(subject: Subject, limit: u64, budget: &Budget) -> Result<Option<Pe
         budget.poll()?;
         budget.report(generations as f64 / limit as f64);
         run.advance(&beat.into())?;
-        let now = run.population()?;
+        let now = run.population();
         if now != population {
             if now.is_zero() {
                 break;

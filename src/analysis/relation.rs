@@ -43,7 +43,7 @@ pub fn relation(
             break;
         }
         run.advance(&Int::ONE)?;
-        if run.population()? == population {
+        if run.population() == population {
             // Half of a glider's phases are mirror images, but "another phase" says more.
             let found = congruence(&run.cells()?, to, generations, budget)?;
             let is_better = |found: &Relation| found.orientation == Orientation::IDENTITY;

@@ -108,17 +108,17 @@ impl Run {
         }
     }
 
-    pub fn cells(&mut self) -> Result<Cells> {
+    pub fn cells(&self) -> Result<Cells> {
         Ok(self.stepper.ageing.decode(match &self.space {
             Space::Open(open) => open.cells(&self.budget)?,
             Space::Bounded(bounded) => bounded.cells(&self.budget)?,
         }))
     }
 
-    pub fn population(&mut self) -> Result<Int> {
-        Ok(match &self.space {
+    pub fn population(&self) -> Int {
+        match &self.space {
             Space::Open(open) => open.population(self.stepper.kernel),
             Space::Bounded(bounded) => bounded.population(),
-        })
+        }
     }
 }

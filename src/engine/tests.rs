@@ -113,7 +113,7 @@ fn check(
             run.advance(&step.into()).unwrap();
             let agrees = run.cells().unwrap().equals(expected, &budget).unwrap();
             prop_assert!(agrees, "{engine:?} with {kernel:?} differs after the step of {step}");
-            prop_assert_eq!(run.population().unwrap(), expected.population());
+            prop_assert_eq!(run.population(), expected.population());
         }
     }
     Ok(())

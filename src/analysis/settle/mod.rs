@@ -81,7 +81,7 @@ impl Search<'_> {
         let mut lap = None;
         loop {
             self.budget.poll()?;
-            let (time, population) = (self.timeline.now.time(), self.timeline.now.population()?);
+            let (time, population) = (self.timeline.now.time(), self.timeline.now.population());
             self.budget.report((time as f64 / self.limit.max(1) as f64).min(1.0));
             if let Some(length) = self.cycle(population)? {
                 return self.start_of_cycle(length).map(Some);

@@ -82,7 +82,7 @@ impl Case<'_> {
     fn first_predicted(&self, earliest: u64) -> Result<Moment> {
         self.timeline.first(Quest { earliest, guesses: self.guesses, walk: WALK }, |moment| {
             let time = moment.time() as i64 - self.timeline.now.time() as i64;
-            Ok(moment.population()? == self.ash.population(time)
+            Ok(moment.population() == self.ash.population(time)
                 && self.ash.predicts(time, moment.cells()?, self.budget)?)
         })
     }

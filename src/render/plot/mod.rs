@@ -90,6 +90,6 @@ fn samples(
         let due = (&stride * Int::from(step)).min(generations.clone());
         run.advance(&(&due - &done))?;
         done = due;
-        Ok(Sample { generation: &board.generation + &done, population: run.population()? })
+        Ok(Sample { generation: &board.generation + &done, population: run.population() })
     })
 }
