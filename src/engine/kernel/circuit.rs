@@ -60,13 +60,50 @@ impl Circuit {
             for (gate, &[selector, set, clear]) in self.gates.iter().enumerate() {
                 let (earlier, output) = wires.split_at_mut(GATES + gate * BATCH);
                 let wire = |start: u16| &earlier[usize::from(start)..][..BATCH];
-                let (selector, set, clear) = (wire(selector), wire(set), wire(clear));
-                for (row, output) in output[..BATCH].iter_mut().enumerate() {
-                    *output = selector[row].select(set[row], clear[row]);
+                let inputs = [wire(selector), wire(set), wire(clear)];
+                // Most gates have a constant input, which saves a load and up to two operations.
+                match (usize::from(set), usize::from(clear)) {
+                    (_, OFF) => apply(
+                        inputs,
+                        output,
+                        #[inline(always)]
+                        |selector, set, _| selector & set,
+                    ),
+                    (OFF, _) => apply(
+                        inputs,
+                        output,
+                        #[inline(always)]
+                        |selector, _, clear| !selector & clear,
+                    ),
+                    (ON, _) => apply(
+                        inputs,
+                        output,
+                        #[inline(always)]
+                        |selector, _, clear| selector | clear,
+                    ),
+                    (_, ON) => apply(
+                        inputs,
+                        output,
+                        #[inline(always)]
+                        |selector, set, _| !selector | set,
+                    ),
+                    _ => apply(
+                        inputs,
+                        output,
+                        #[inline(always)]
+                        |selector, set, clear| selector.select(set, clear),
+                    ),
                 }
             }
             next.copy_from_slice(&wires[usize::from(self.output)..][..next.len()]);
         }
+    }
+}
+
+#[inline(always)]
+fn apply<V: Lanes>([a, b, c]: [&[V]; 3], output: &mut [V], gate: impl Fn(V, V, V) -> V) {
+    for (row, output) in output[..BATCH].iter_mut().enumerate() {
+        *output = gate(a[row], b[row], c[row]);
     }
 }
 
