@@ -33,13 +33,15 @@ const COUNTING: usize = 3;
 
 /// Once round the ring: cells that touch decide most of a rule together.
 const RING: [u8; 8] = [5, 2, 1, 0, 3, 6, 7, 8];
+/// Sides, then corners: given the count, the sides say how many corners there are.
+const SIDES_FIRST: [u8; 8] = [5, 1, 3, 7, 0, 2, 8, 6];
 
 pub fn netlist(rule: &Rule) -> Netlist {
-    let (ring, centre) = (RING.map(Input::Cell), [Input::Cell(4)]);
-    let count = [2, 1, 0].map(Input::Count);
+    let [ring, sides_first] = [RING, SIDES_FIRST].map(|bits| bits.map(Input::Cell));
+    let (centre, count) = ([Input::Cell(4)], [2, 1, 0].map(Input::Count));
     let wanted = Table::of(|cells| rule.lives(cells));
     let plain = Builder::build(wanted, &[&ring[..], &centre].concat());
-    let counted = Builder::build(wanted, &[&count[..], &centre, &ring].concat());
+    let counted = Builder::build(wanted, &[&count[..], &centre, &sides_first].concat());
     if counted.gates.len() + COUNTING < plain.gates.len() { counted } else { plain }
 }
 
