@@ -80,7 +80,7 @@ pub const SOUGHT_CELLS: usize = 1 << 22;
 /// Moves in one game. The rules of chess end every game before 18,000.
 pub const GAME_MOVES: usize = 20_000;
 /// Bytes in a file of game records.
-pub const RECORD_BYTES: usize = 256 << 20;
+pub const RECORD_BYTES: usize = 128 << 20;
 
 // Tests and watch mode.
 

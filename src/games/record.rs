@@ -53,7 +53,9 @@ pub fn is_pass(word: &str) -> bool {
 
 /// The ending that a chess result stands for.
 pub fn chess_result(word: &str) -> Option<Ending> {
-    match &*word.trim().replace(['–', ':'], "-") {
+    // A word can be as long as its file, and is not worth copying then.
+    let word = Some(word.trim()).filter(|word| word.len() <= "1/2–1/2".len())?;
+    match &*word.replace(['–', ':'], "-") {
         "1-0" => Some(Ending::Won(Side::White)),
         "0-1" => Some(Ending::Won(Side::Black)),
         "1/2-1/2" | "1/2" | "½-½" => Some(Ending::Drawn),
