@@ -39,3 +39,11 @@ fn a_huge_file_is_read_or_refused_by_name() {
     life(&folder, "info a").exits(2).stderr_has("pattern file size limit");
     life(&folder, "run a.life").exits(2).stderr_has("record file size limit");
 }
+
+#[test]
+fn a_record_that_triples_when_decoded_is_still_an_ordinary_error() {
+    // In Windows-1252 this byte is the euro sign, which takes three in UTF-8.
+    let folder = Folder::new().with("a.pgn", vec![0x80_u8; 128 << 20]);
+    let script = "board 0 game chess\nboard 0 replay \"a.pgn\"";
+    life(&folder.with("a.life", script), "run a.life").exits(2).stderr_has("a.pgn:1:1");
+}
